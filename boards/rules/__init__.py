@@ -1,0 +1,1 @@
+"""Pure functions: values, sort keys, keep rules, ranks and schedules. No Django, no Redis."""

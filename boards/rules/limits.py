@@ -1,0 +1,37 @@
+"""Every limit on what callers send to the core. docs/limits.md gives the reasons."""
+
+from datetime import UTC, datetime, timedelta
+
+BODY_BYTES = 8 * 1024 * 1024
+BATCH = 1_000
+QUEUED_RESULTS = 20_000
+
+PLAYER_ID = 128
+MATCH_ID = 128
+NAME = 128
+TITLE = 120
+URL = 500
+REASON = 500
+METADATA_BYTES = 2_048
+METADATA_DEPTH = 16
+ATTRIBUTES = 16
+ATTRIBUTE_VALUE = 64
+FRIENDS = 5_000
+
+COLUMNS = 5
+PLACES = 9
+SCHEDULES = 8
+SEGMENTS = 4
+SEGMENT_VALUES = 10_000
+SHARDS = 64
+ROLLING_DAYS = 366
+EMBED_ORIGINS = 50
+OPEN_CONTESTS = 200
+ENTRANTS = 100_000
+
+PAGE_ROWS = 1_000
+AROUND = 50
+
+EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
+LATEST = datetime(2200, 1, 1, tzinfo=UTC)
+CLOCK_SKEW = timedelta(minutes=5)
