@@ -1,0 +1,3 @@
+from leaderboard_site.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The private Postgres and Redis that live in the data directory."""
