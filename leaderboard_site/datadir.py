@@ -4,6 +4,7 @@ import hashlib
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -35,10 +36,8 @@ class DataDir:
                 draft.write(secrets.token_urlsafe(48))
                 draft.flush()
                 os.fsync(draft.fileno())
-                try:
+                with suppress(FileExistsError):  # Another process was first, and both must use its key.
                     file.hardlink_to(draft.name)
-                except FileExistsError:
-                    pass  # Another process was first, and both must use its key.
         return file.read_text().strip()
 
     def address(self) -> str:

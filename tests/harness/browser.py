@@ -1,12 +1,13 @@
 """Playwright driving the machine's own Chromium."""
 
 import asyncio
+import inspect
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from playwright._impl._sync_base import EventInfo, SyncBase
+from playwright._impl._sync_base import EventInfo, SyncBase, SyncContextManager
 from playwright.sync_api import sync_playwright
 
 NAMES = ["chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"]
@@ -37,12 +38,14 @@ def running_loop(loop):
 def hidden_event_loop():
     """Sync Playwright leaves its loop marked as running between calls, and the ORM and asyncio.run() refuse that.
 
-    Here the mark is set only while a call waits for the browser.
+    Here the mark is set only during a call to Playwright.
     """
     marked = running_loop(asyncio.get_running_loop())
-    with (
-        patch.object(SyncBase, "_sync", marked(SyncBase._sync)),
-        patch.object(EventInfo, "value", property(marked(EventInfo.value.fget))),
-        running_loop(None),
-    ):
-        yield
+    with ExitStack() as patches:
+        patches.enter_context(patch.object(EventInfo, "value", property(marked(EventInfo.value.fget))))
+        for api in (*SyncBase.__subclasses__(), *SyncContextManager.__subclasses__()):
+            for name, method in inspect.getmembers(api, inspect.isfunction):
+                if not name.startswith("_"):
+                    patches.enter_context(patch.object(api, name, marked(method)))
+        with running_loop(None):
+            yield
