@@ -50,7 +50,8 @@ def checked(name: str, check: Callable[[str], str], allowed: str) -> str:
 
 def checked_list(name: str, default: list[str], check: Callable[[str], str], allowed: str) -> list[str]:
     def parse(name: str) -> list[str]:
-        return [check(item.strip()) for item in env.list(name)]
+        items: list[str] = env.list(name)
+        return [check(item.strip()) for item in items]
 
     return read(name, default, parse, f"a comma-separated list of {allowed}")
 

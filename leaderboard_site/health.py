@@ -11,9 +11,6 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from boards import lifespan
 
-# Probes call a process by its own address over plain HTTP, so these skip the host check and the redirect to https.
-PROBE_PATHS = frozenset({"/healthz", "/readyz", "/metrics"})
-
 
 def plain(text: str, status: int = 200) -> HttpResponse:
     return HttpResponse(f"{text}\n", "text/plain; charset=utf-8", status, headers={"Cache-Control": "no-store"})

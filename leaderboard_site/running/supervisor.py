@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -67,9 +68,9 @@ class Supervisor:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, self._ask_to_stop)
-        self.metrics_dir.mkdir(exist_ok=True)
-        for file in self.metrics_dir.iterdir():
-            file.unlink()
+        for leftovers in (self.metrics_dir, settings.DATA_DIR / "static"):
+            shutil.rmtree(leftovers, ignore_errors=True)
+        self.metrics_dir.mkdir()
         while not self.stopping:
             each_tick()
             for child in self.children:

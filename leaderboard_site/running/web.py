@@ -1,5 +1,6 @@
 """One web worker: uvicorn on a socket that it inherits from `up`."""
 
+import asyncio
 import gc
 import socket
 import sys
@@ -19,17 +20,28 @@ KEEP_ALIVE_SECONDS = 75
 
 
 class BoundedHeadProtocol(HttpToolsProtocol):
-    """httptools would otherwise collect a request's headers without end."""
+    """httptools would otherwise wait for a request's headers, and collect them, without end."""
 
     in_head = False
     head_bytes = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.close_if_silent()
 
     def data_received(self, data: bytes) -> None:
         # Only reads that lie wholly within a head are counted: the others may hold another request's body.
         self.head_bytes = self.head_bytes + len(data) if self.in_head else 0
         super().data_received(data)
-        if self.in_head and self.head_bytes > HEAD_BYTES and not self.transport.is_closing():
+        if not self.in_head or self.transport.is_closing():
+            return
+        if self.head_bytes > HEAD_BYTES:
             self.send_400_response(f"The request's headers are larger than the limit of {HEAD_BYTES:,} bytes.")
+        elif self.cycle is None or self.cycle.response_complete:
+            self.close_if_silent()
+
+    def close_if_silent(self) -> None:
+        self.timeout_keep_alive_task = self.loop.call_later(self.timeout_keep_alive, self.timeout_keep_alive_handler)
 
     def on_message_begin(self) -> None:
         self.in_head, self.head_bytes = True, 0

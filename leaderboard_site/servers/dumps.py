@@ -21,7 +21,7 @@ def program(name: str) -> str:
 def client(name: str) -> tuple[list[str], dict[str, str]]:
     """The command and environment that connect a program to the site's database. `ps` never shows the password."""
     known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
-    parameters = connection.get_connection_params()  # type: ignore[attr-defined]
+    parameters = connection.get_connection_params()
     parameters = {key: value for key, value in parameters.items() if key in known}
     password = {"PGPASSWORD": parameters.pop("password")} if "password" in parameters else {}
     return [program(name), "--no-password", "--dbname", make_conninfo(**parameters)], {**os.environ, **password}

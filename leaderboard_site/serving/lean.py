@@ -16,7 +16,6 @@ from django.utils.http import escape_leading_slashes
 
 from boards.metrics import observe_request
 from boards.rules.limits import BODY_BYTES
-from leaderboard_site.health import PROBE_PATHS
 from leaderboard_site.serving.protocol import Headers, Receive, Refusal, Scope, Send, check_size
 from leaderboard_site.serving.request import LeanRequest
 from leaderboard_site.serving.security import check_host, security_headers
@@ -25,6 +24,8 @@ BODY_SECONDS = 60
 REMEMBERED_PATHS = 2048
 LONGEST_REMEMBERED_PATH = 200
 BODILESS_STATUSES = (204, 304)
+# Probes call a process by its own address over plain HTTP, so these skip the host check and the redirect to https.
+PROBE_PATHS = frozenset({"/healthz", "/readyz", "/metrics"})
 
 
 class LeanHandler:

@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus
 from django.core.handlers.asgi import ASGIRequest
 from django.http import QueryDict
 from django.http.request import HttpHeaders
+from django.urls import ResolverMatch
 from django.utils.http import parse_header_parameters
 
 from leaderboard_site.serving.protocol import Scope
@@ -58,7 +59,7 @@ class LeanRequest(ASGIRequest):
     _post_parse_error = False
     _read_started = False
     _body = b""
-    resolver_match = None
+    resolver_match: ResolverMatch | None = None
     script_name = ""
 
     def __init__(self, scope: Scope) -> None:
@@ -93,7 +94,7 @@ class LeanRequest(ASGIRequest):
                     name, value = unquote_plus(name), unquote_plus(value)
                 fields.setdefault(name, []).append(value)
         query = QueryDict.__new__(QueryDict)
-        dict.update(query, fields)  # type: ignore[arg-type]
+        dict.update(query, fields)
         query._mutable = False
         return query
 

@@ -78,4 +78,4 @@ class StaticFiles:
         if not scope["path"].startswith(self.current):
             # A page from before an upgrade gets today's file, and may keep it only briefly.
             scope = {**scope, "path": VERSIONED.sub(settings.STATIC_URL, scope["path"])}
-        await self.files(scope, receive, send)  # type: ignore[arg-type]
+        await self.files(scope, receive, send)
