@@ -103,20 +103,26 @@ def default_headers(scheme: str, *own_names: str) -> Headers:
 
 
 async def read_body(receive: Receive) -> bytes:
-    chunks, size = [], 0
-    try:
-        async with asyncio.timeout(BODY_SECONDS):
-            while True:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    raise RequestAborted
-                chunks.append(message.get("body", b""))
-                size += len(chunks[-1])
-                check_size(size, BODY_BYTES)
-                if not message.get("more_body"):
-                    return b"".join(chunks)
-    except TimeoutError:
-        raise Refusal(408, f"The body did not arrive within {BODY_SECONDS} seconds.") from None
+    # Most bodies come in one piece, and need no timer: the server closes a connection that stays silent.
+    piece, more = await read_piece(receive)
+    body = bytearray(piece) if more else piece
+    if more:
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                while more and len(body) <= BODY_BYTES:
+                    piece, more = await read_piece(receive)
+                    body += piece
+        except TimeoutError:
+            raise Refusal(408, f"The body did not arrive within {BODY_SECONDS} seconds.") from None
+    check_size(len(body), BODY_BYTES)
+    return bytes(body)
+
+
+async def read_piece(receive: Receive) -> tuple[bytes, bool]:
+    message = await receive()
+    if message["type"] == "http.disconnect":
+        raise RequestAborted
+    return message.get("body", b""), message.get("more_body", False)
 
 
 async def stream(response: Any, receive: Receive, send: Send) -> None:

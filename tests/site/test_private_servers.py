@@ -64,5 +64,5 @@ def test_postgres_comes_back_while_its_old_pid_is_still_taken(tmp_path):
 def test_a_server_that_cannot_start_says_why(tmp_path):
     data = DataDir(tmp_path)
     (tmp_path / "redis.sock").mkdir()
-    with pytest.raises(ServerError, match="(?i)unix socket"), PrivateServers(data, [Redis(data)]).in_use():
+    with pytest.raises(ServerError, match=r"(?i)unix socket"), PrivateServers(data, [Redis(data)]).in_use():
         pass

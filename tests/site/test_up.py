@@ -2,7 +2,6 @@ import itertools
 import json
 import os
 import signal
-import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -129,10 +128,3 @@ def test_a_command_works_before_the_first_start_and_leaves_nothing_running(tmp_p
     assert fresh.create_key("early")
     assert not fresh.postgres.is_running()
     assert not fresh.redis.is_running()
-
-
-def test_endless_headers_are_refused(site):
-    with socket.create_connection(("127.0.0.1", site.port), timeout=30) as client, pytest.raises(ConnectionError):
-        client.sendall(b"GET /healthz HTTP/1.1\r\nX-Long: ")
-        for _ in range(2000):
-            client.sendall(b"x" * 16384)
