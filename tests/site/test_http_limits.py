@@ -21,7 +21,7 @@ def answer_to(*pieces):
     """All that the server sends before it closes the connection."""
 
     async def talk():
-        config = uvicorn.Config(slow_app, timeout_keep_alive=SILENT_SECONDS, log_config=None)
+        config = uvicorn.Config(slow_app, timeout_keep_alive=SILENT_SECONDS, ws="none", log_config=None)
         loop = asyncio.get_running_loop()
         async with await loop.create_server(lambda: BoundedProtocol(config, ServerState(), {}), "127.0.0.1") as server:
             reader, writer = await asyncio.open_connection(*server.sockets[0].getsockname())
