@@ -144,6 +144,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "leaderboard_site.serving.static.VersionedStorage"},
 }
 MEDIA_ROOT = DATA_DIR / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
 
 LOGIN_URL = "/manage/sign-in/"
 LOGIN_REDIRECT_URL = "/manage/"

@@ -33,6 +33,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, workers: int, demo: bool, **options: Any) -> None:
         refuse_bad_options(port, workers)
         demo = demo or settings.DEMO
+        os.umask(0o077)  # The data directory may be one that others can read.
         data = DataDir(settings.DATA_DIR)
         data.create()
         listening.raise_open_file_limit()
