@@ -38,9 +38,13 @@ def add(keep: Keep, columns: Sequence[Column], tally: Tally | None, values: Sequ
         last = max(when, tally.last or 0) if matters else tally.last
         total = [a + b for a, b in zip(tally.values, values, strict=True)]
         return Tally(total, min(when, tally.reached) if last is None else last, last, results)
-    if when < (tally.last or 0):
+    unchanged = tuple(values) == tuple(tally.values)
+    if when > (tally.last or 0):
+        return Tally(values, tally.reached if unchanged else when, when, results)
+    if unchanged == (when < tally.reached):
+        # It may lengthen the closing run of equal results, or it cuts that run short.
         raise NeedsHistory
-    return Tally(values, tally.reached if values == tally.values else when, when, results)
+    return Tally(tally.values, tally.reached, tally.last, results)
 
 
 def fold(keep: Keep, columns: Sequence[Column], history: Iterable[tuple[Moment, Sequence[int]]]) -> Tally | None:

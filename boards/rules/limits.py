@@ -31,6 +31,7 @@ ENTRANTS = 100_000
 
 PAGE_ROWS = 1_000
 AROUND = 50
+MOVEMENT_ROWS = 2_000
 
 EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
 LATEST = datetime(2200, 1, 1, tzinfo=UTC)

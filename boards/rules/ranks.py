@@ -23,6 +23,17 @@ class Slice(Struct, frozen=True, gc=False):
     better: int
 
 
+class Extent(Struct, frozen=True):
+    """Which slice is wanted: `count` members of a segment, from `before` places above some point."""
+
+    segment: str
+    before: int
+    count: int
+    fill: bool = False
+    # Whether the slice's `better` is needed.
+    shared: bool = False
+
+
 EMPTY = Slice(0, 0, (), 0, 0)
 
 

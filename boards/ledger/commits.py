@@ -1,0 +1,54 @@
+"""Group commit: requests that arrive while a game's transaction is under way share the next one."""
+
+import logging
+from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+
+from boards import metrics
+from boards.batching import Batcher
+from boards.ledger.receipts import Receipt, receipts
+from boards.ledger.results import Post
+from boards.ledger.submit import submit
+from boards.models import sql
+from boards.rules import limits
+from boards.rules.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+type Answers = list[Receipt | Refusal]
+
+# Each busy game has one transaction under way, so a game that waits for its lock holds up no other.
+WRITERS = ThreadPoolExecutor(4, "commit")
+
+
+def _commit(game_id: int, requests: list[list[Post]]) -> list[Answers | Exception]:
+    posts = list(chain.from_iterable(requests))
+    try:
+        outcome = submit(game_id, posts)
+    except (*sql.AWAY, Refusal):
+        raise
+    except Exception as error:
+        if len(requests) == 1:
+            return [error]
+        log.exception("A shared commit failed; each of its requests is tried alone")
+        return [_commit(game_id, [request])[0] for request in requests]
+    metrics.BATCH_SIZE.observe(len(posts))
+    answers = iter(receipts(outcome))
+    return [list(islice(answers, len(request))) for request in requests]
+
+
+_queue: Batcher[int, list[Post], Answers] = Batcher(
+    lambda game_id, requests: sql.in_thread(_commit, game_id, requests, threads=WRITERS),
+    most=limits.BATCH,
+    backlog=limits.QUEUED_RESULTS,
+)
+
+
+def post(game_id: int, posts: list[Post]) -> Awaitable[Answers]:
+    """Resolves once Postgres has committed the results."""
+    return _queue(game_id, posts, max(1, len(posts)))
+
+
+async def drain() -> None:
+    await _queue.drain()

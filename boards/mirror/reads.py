@@ -1,0 +1,84 @@
+"""What every read of a mirror shares: the choice of server, and repair when it finds damage."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from boards.batching import shared
+from boards.mirror import connection, keys, repair, replicas
+from boards.mirror.scripts import GET, Call, Damaged, Script
+from boards.models import sql
+from boards.models.specs import StreamSpec
+
+# Apart from the other threads, so that repairs after a flush cannot hold up writes.
+REPAIRERS = ThreadPoolExecutor(2, "repair")
+PER_CALL = 1_000
+
+
+def _repair(stream: StreamSpec, head: str, generation: str) -> bool:
+    repair.condemn(Damaged(head, generation))
+    return repair.heal_if_quick(stream)
+
+
+@shared
+async def _repaired(damage: tuple[StreamSpec, str, str]) -> bool:
+    return await sql.in_thread(_repair, *damage, threads=REPAIRERS)
+
+
+@shared
+async def _stamp(_: None) -> bytes | None:
+    with connection.reaching():
+        stamp: bytes | None = await connection.async_client().get(keys.settings_stamp())
+        return stamp
+
+
+def settings_stamp() -> asyncio.Future[bytes | None]:
+    """Changes whenever a key, board or period does."""
+    return _stamp(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    stream: StreamSpec
+    # Whether a replica, which may lag by a second, will do.
+    relaxed: bool = False
+
+    async def ask(self, script: Script, shard: int, args: list[Any]) -> Any:
+        call = Call(script, keys.heads(self.stream)[shard], args)
+        try:
+            return await (replicas.ask if self.relaxed else connection.ask)(call)
+        except Damaged as damage:
+            if not await _repaired((self.stream, damage.head, damage.generation)):
+                raise
+        return await connection.ask(call)
+
+    async def ask_all(self, script: Script, args: list[Any]) -> list[Any]:
+        if self.stream.shards == 1:
+            return [await self.ask(script, 0, args)]
+        return await asyncio.gather(*(self.ask(script, shard, args) for shard in range(self.stream.shards)))
+
+    async def version(self) -> bytes:
+        return b" ".join(version for (version,) in await self.ask_all(GET, [b""]))
+
+    async def values(self, numbers: Sequence[int]) -> list[bytes]:
+        """What is stored for each player; empty for none."""
+        shards = self.stream.shards
+        indexes: list[list[int]] = [[] for _ in range(shards)]
+        for index, number in enumerate(numbers):
+            indexes[number % shards].append(index)
+        found = [b""] * len(numbers)
+
+        async def fetch(shard: int, some: list[int]) -> None:
+            for start in range(0, len(some), PER_CALL):
+                part = some[start : start + PER_CALL]
+                args = [b"", *(half for index in part for half in keys.address(numbers[index], shards))]
+                for index, value in zip(part, (await self.ask(GET, shard, args))[1:], strict=True):
+                    found[index] = value
+
+        if shards == 1:
+            await fetch(0, indexes[0])
+        else:
+            await asyncio.gather(*map(fetch, range(shards), indexes))
+        return found

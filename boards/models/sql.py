@@ -1,0 +1,86 @@
+"""Prepared SQL on Django's connection, for the paths where the ORM would cost more than the query."""
+
+import asyncio
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import local
+from typing import Any, LiteralString
+
+import msgspec
+import psycopg
+from django.db import InterfaceError, OperationalError, connection, transaction
+
+from boards.rules.errors import Unavailable
+
+AWAY = (OperationalError, InterfaceError)
+THREADS = ThreadPoolExecutor(8, "postgres")
+_thread = local()
+
+
+def rows(query: LiteralString, *params: object) -> list[Any]:
+    """Run a query with $1, $2… placeholders."""
+    connection.ensure_connection()
+    raw = connection.connection
+    raw.prepare_threshold = 5
+    with connection.wrap_database_errors:
+        cursor = psycopg.RawCursor(raw).execute(query, params, prepare=True, binary=True)
+        return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
+
+
+def json(value: object) -> str:
+    """Many rows as one parameter: far cheaper than psycopg's arrays, and exact for 64-bit integers."""
+    return msgspec.json.encode(value).decode()
+
+
+def integers(values: list[int]) -> str:
+    return f"{{{json(values)[1:-1]}}}"
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside see one moment of the database."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with transaction.atomic():
+        rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        yield
+
+
+def lock_class(name: str) -> int:
+    return zlib.crc32(name.encode()) >> 1
+
+
+@contextmanager
+def exclusive(name: str, number: int = 0) -> Iterator[bool]:
+    """Whether this process now has the named task to itself. Postgres frees it if the process dies."""
+    key = lock_class(name), number % 2**31
+    [(taken,)] = rows("SELECT pg_try_advisory_lock($1::int, $2::int)", *key)
+    try:
+        yield taken
+    finally:
+        if taken:
+            with suppress(*AWAY):
+                rows("SELECT pg_advisory_unlock($1::int, $2::int)", *key)
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """Keep this thread's connection alive across calls, and turn an outage into a refusal."""
+    try:
+        idle = time.monotonic() - getattr(_thread, "used", 0)
+        if idle > 0.5 and connection.connection is not None and not connection.is_usable():
+            connection.close()
+        yield
+        _thread.used = time.monotonic()
+    except AWAY as error:
+        connection.close()
+        raise Unavailable("the database is not available; try again, with the same match id for a result") from error
+
+
+async def in_thread[T, *Args](function: Callable[[*Args], T], *args: *Args, threads: ThreadPoolExecutor = THREADS) -> T:
+    """Call code that uses Postgres from async code."""
+    return await asyncio.get_running_loop().run_in_executor(threads, connected()(function), *args)

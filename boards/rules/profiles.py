@@ -1,0 +1,29 @@
+"""How a player appears on a board."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Look(Struct, frozen=True, array_like=True, omit_defaults=True):
+    name: str = ""
+    country: str = ""
+    avatar: str = ""
+    attributes: dict[str, str] = {}
+
+    def segments(self, names: Sequence[str]) -> str:
+        """The segments of a board that the player is in, one to a line."""
+        values = ((name, self.country if name == "country" else self.attributes.get(name)) for name in names)
+        return "\n".join([f"{name}:{value}" for name, value in values if value])
+
+
+class Profile(Struct, frozen=True, array_like=True, omit_defaults=True):
+    id: str
+    look: Look
+    banned: bool = False
+    token_epoch: int = 0
+    # By board id: the look that a frozen board keeps until its freeze is lifted.
+    pins: dict[int, Look] = {}
+
+    def look_on(self, board_id: int) -> Look:
+        return self.pins.get(board_id, self.look)
