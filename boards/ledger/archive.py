@@ -25,7 +25,15 @@ class _Blocks:
         last, first = self.before, self.members[0]
         here = ranks.merge([Slice(0, last.start, (*last.members, first), last.ahead, last.better)], first, 0, 1)
         self.before, self.members = Slice(0, here.start, tuple(self.members), here.ahead, here.better), []
-        return ArchiveBlock(ranking_id=ranking_id, segment=segment, start=here.start, ahead=here.ahead, better=here.better, first=first, members=pack(self.before.members))
+        return ArchiveBlock(
+            ranking_id=ranking_id,
+            segment=segment,
+            start=here.start,
+            ahead=here.ahead,
+            better=here.better,
+            first=first,
+            members=pack(self.before.members),
+        )
 
     @property
     def total(self) -> int:
@@ -50,7 +58,9 @@ def archive(job: Job) -> bool:
         Ranking.objects.filter(id=ranking_id).update(state="archived")
         Period.objects.filter(id=period.id).update(state="final", baseline=None, baseline_day=None)
         if not period.backfilled:
-            write.emit("period.final", board.id, {"period": key, "revision": period.revision, "top": _winners(board, top)})
+            write.emit(
+                "period.final", board.id, {"period": key, "revision": period.revision, "top": _winners(board, top)}
+            )
         write.settings_changed(board.id)
     return True
 
@@ -75,7 +85,9 @@ def _write_blocks(job: Job, ranking_id: int) -> tuple[bytes, ...]:
             jobs.checkpoint(job)
     full += [blocks.cut(ranking_id, name) for name, blocks in segments.items() if blocks.members]
     ArchiveBlock.objects.bulk_create(full, ignore_conflicts=True, batch_size=500)
-    totals = [ArchiveSegment(ranking_id=ranking_id, segment=name, total=blocks.total) for name, blocks in segments.items()]
+    totals = [
+        ArchiveSegment(ranking_id=ranking_id, segment=name, total=blocks.total) for name, blocks in segments.items()
+    ]
     ArchiveSegment.objects.bulk_create(totals, ignore_conflicts=True)
     return tuple(top)
 
@@ -86,7 +98,9 @@ def _winners(board: BoardSpec, top: tuple[bytes, ...]) -> list[dict[str, object]
         {
             "rank": rank,
             "player_id": player_key(board.game_id, order.player_of(member)),
-            "values": [column.text(value) for column, value in zip(columns, order.decode_values(columns, member), strict=True)],
+            "values": [
+                column.text(value) for column, value in zip(columns, order.decode_values(columns, member), strict=True)
+            ],
         }
         for member, rank in zip(top, ranks.ranks(Slice(0, 0, top, 0, 0), board.rules.ties), strict=True)
     ]

@@ -47,7 +47,9 @@ def drop_periods(board: BoardSpec, ids: list[int]) -> None:
 def _create(write: Write, slug: str, rules: Rules, actor: Actor) -> BoardSpec:
     try:
         with transaction.atomic():
-            [board] = Board.objects.bulk_create([Board(game_id=write.game.id, slug=slug, rules=msgspec.to_builtins(rules))])
+            [board] = Board.objects.bulk_create(
+                [Board(game_id=write.game.id, slug=slug, rules=msgspec.to_builtins(rules))]
+            )
     except IntegrityError:
         raise Conflict(f"board: the slug '{slug}' is taken by another game") from None
     BoardCounter.objects.create(board=board)

@@ -32,15 +32,17 @@ class ContestFields(Struct, forbid_unknown_fields=True):
     max_entrants: Annotated[int, Meta(ge=1, le=limits.ENTRANTS)] | UnsetType | None = UNSET
 
 
-def put_contest(game_id: int, board_id: int, key: str, fields: ContestFields, actor: Actor) -> tuple[PeriodSpec, bool]:
-    """The contest, and whether it is new."""
+def put_contest(
+    game_id: int, board_id: int, key: str, fields: ContestFields, actor: Actor
+) -> tuple[BoardSpec, PeriodSpec, bool]:
+    """The board as it now is, the contest, and whether that is new."""
     given = {name: value for name, value in structs.asdict(fields).items() if value is not UNSET}
     with writing(game_id) as write:
         board = write.board(board_id)
         old = find_period(board, schedules.contest_slug(key))
         changes = {name: value for name, value in given.items() if not old or getattr(old, name) != value}
         if old and not changes:
-            return old, False
+            return board, old, False
         if old and old.final and changes.keys() != {"title"}:
             raise Conflict(f"period: '{key}' is final; reopen it first")
         row = Period.objects.get(id=old.id) if old else _new_contest(write, board, key)
@@ -53,9 +55,10 @@ def put_contest(game_id: int, board_id: int, key: str, fields: ContestFields, ac
             row.backfilled, row.announced = False, row.announced and "period.started"
         row.save()
         write.audit(actor, _action(old, changes), board, detail=_detail(key, changes))
-        period = stored_period(_settle(write, board), key)
+        board = _settle(write, board)
+        period = stored_period(board, key)
     jobs.hurry(board_id)
-    return period, old is None
+    return board, period, old is None
 
 
 def delete_contest(game_id: int, board_id: int, key: str, actor: Actor) -> None:
@@ -135,7 +138,9 @@ def _check(contest: Period) -> None:
     if start is None or end is None:
         raise Invalid("starts_at and ends_at are required for a new contest")
     if not limits.EARLIEST <= start < end <= limits.LATEST:
-        raise Invalid(f"ends_at must be after starts_at, both in the years {limits.EARLIEST.year} to {limits.LATEST.year}")
+        raise Invalid(
+            f"ends_at must be after starts_at, both in the years {limits.EARLIEST.year} to {limits.LATEST.year}"
+        )
     if contest.freezes_at and not start <= contest.freezes_at <= end:
         raise Invalid("freezes_at must be between starts_at and ends_at")
     if contest.id and contest.max_entrants and contest.entrants.count() > contest.max_entrants:

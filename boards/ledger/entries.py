@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 WANTED: Final = "unnest($1::int8[], $2::int8[]) WITH ORDINALITY AS x(ranking, player, n)"
 LOAD: Final = f"""
     SELECT x.n, e.* FROM {WANTED}, LATERAL (
-        SELECT member, last, results, segments FROM boards_entry WHERE ranking_id = x.ranking AND player_id = x.player OFFSET 0
+        SELECT member, last, results, segments FROM boards_entry
+        WHERE ranking_id = x.ranking AND player_id = x.player OFFSET 0
     ) AS e
 """
 DELETE: Final = f"""
@@ -193,7 +194,8 @@ class Entries:
     def _admit(self, slots: list[Slot]) -> None:
         if listed := [s for s in slots if s.target.period.has_entrants or s.target.ranking.selection.entrants_only]:
             entrants = Entrant.objects.filter(
-                period_id__in={slot.target.period.id for slot in listed}, player_id__in={slot.person.id for slot in listed}
+                period_id__in={slot.target.period.id for slot in listed},
+                player_id__in={slot.person.id for slot in listed},
             )
             official = {(entrant.period_id, entrant.player_id): entrant.official for entrant in entrants}
             for slot in listed:

@@ -37,7 +37,11 @@ def create_key(game_id: int, scope: str, actor: Actor, label: str = "") -> str:
         raise Invalid(f"scope must be one of {', '.join(SCOPES)}")
     key = f"lbk_{secrets.token_hex(24)}"
     row = ApiKey(
-        game_id=game_id, label=text.line("label", label, limits.TITLE), scope=scope, digest=key_digest(key), hint=key[:10]
+        game_id=game_id,
+        label=text.line("label", label, limits.TITLE),
+        scope=scope,
+        digest=key_digest(key),
+        hint=key[:10],
     )
     with writing(game_id) as write:
         ApiKey.objects.bulk_create([row])

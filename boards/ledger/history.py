@@ -29,8 +29,8 @@ OF_MATCHES: Final = f"""
     ) AS s
 """
 INSERT: Final = """
-    INSERT INTO boards_submission (board_id, player_id, number, nonce, score, at, received_at, match, tiebreakers, bonus,
-        state, revision, place, metadata, reason, only_period, import_id, profile)
+    INSERT INTO boards_submission (board_id, player_id, number, nonce, score, at, received_at, match, tiebreakers,
+        bonus, state, revision, place, metadata, reason, only_period, import_id, profile)
     SELECT board, player, number, nonce, score, coalesce(at, $2), coalesce(received_at, $2), match,
         coalesce(tiebreakers, '{}'), coalesce(bonus, 0), coalesce(state, 0), coalesce(revision, 0), place, metadata,
         reason, only_period, import_id, profile

@@ -30,7 +30,9 @@ def enqueue(
     game_id: int, kind: str, title: str, board_id: int | None, data: dict[str, Any], total: int = 0, delay: float = 0
 ) -> Job:
     run_at = timezone.now() + timedelta(seconds=delay)
-    return Job.objects.create(game_id=game_id, board_id=board_id, kind=kind, title=title, data=data, total=total, run_at=run_at)
+    return Job.objects.create(
+        game_id=game_id, board_id=board_id, kind=kind, title=title, data=data, total=total, run_at=run_at
+    )
 
 
 def unfinished() -> QuerySet[Job]:

@@ -105,9 +105,7 @@ def announce_ban(write: Write, person: Person, actor: Actor) -> None:
     write.audit(actor, kind, player_id=person.id)
 
 
-def _put(
-    write: Write, id: str, fields: PlayerFields, admin: Actor | None, judged: set[Person]
-) -> Person:
+def _put(write: Write, id: str, fields: PlayerFields, admin: Actor | None, judged: set[Person]) -> Person:
     roster, person = write.players, write.players.known.get(text.player_id(id))
     if admin is None and (fields.banned is not UNSET or fields.name_locked is not UNSET):
         raise Forbidden("banned and name_locked need a key with the admin scope")

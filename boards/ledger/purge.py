@@ -8,7 +8,18 @@ from django.utils import timezone
 
 from boards.ledger import jobs
 from boards.mirror import cleanup
-from boards.models import ArchiveBlock, ArchiveSegment, Board, BoardCounter, Event, GameCounter, Job, Pace, Submission, sql
+from boards.models import (
+    ArchiveBlock,
+    ArchiveSegment,
+    Board,
+    BoardCounter,
+    Event,
+    GameCounter,
+    Job,
+    Pace,
+    Submission,
+    sql,
+)
 from boards.models.specs import StreamSpec
 
 CHUNK = 10_000

@@ -39,7 +39,9 @@ def settled(board: BoardSpec, period: PeriodSpec, now: datetime) -> bool:
 
 def reconcile(write: Write, board_id: int) -> BoardSpec:
     board = write.board(board_id)
-    changed = [_reconcile(write, board, period) for period in board.open_periods if not settled(board, period, write.now)]
+    changed = [
+        _reconcile(write, board, period) for period in board.open_periods if not settled(board, period, write.now)
+    ]
     return write.reload(board_id) if any(changed) else board
 
 
@@ -62,7 +64,9 @@ def create(write: Write, board: BoardSpec, period: PeriodSpec, selection: Select
 def retire(board: BoardSpec, ranking: RankingSpec) -> None:
     Ranking.objects.filter(id=ranking.id).delete()
     release_stream(board, ranking)
-    jobs.enqueue(board.game_id, "purge_ranking", "Removing an old ranking", None, {"id": ranking.id}, delay=RETIRE_SECONDS)
+    jobs.enqueue(
+        board.game_id, "purge_ranking", "Removing an old ranking", None, {"id": ranking.id}, delay=RETIRE_SECONDS
+    )
 
 
 def release_stream(board: BoardSpec, ranking: RankingSpec) -> None:

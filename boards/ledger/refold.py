@@ -37,7 +37,10 @@ def refold(job: Job) -> bool:
 
 
 def _fold_chunk(write: Write, target: Target, job: Job) -> bool:
-    start, end = target.ranking.selection.starts_at or limits.EARLIEST, target.ranking.selection.ends_at or limits.LATEST
+    start, end = (
+        target.ranking.selection.starts_at or limits.EARLIEST,
+        target.ranking.selection.ends_at or limits.LATEST,
+    )
     rows = sql.rows(EARLIER, target.board.id, job.data["before"], CHUNK)
     persons = write.players.with_ids(id for _, _, at, state, id in rows if state == COUNTED and start <= at < end)
     slots = write.entries.touch(target.board, persons, [target])

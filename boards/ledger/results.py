@@ -70,8 +70,12 @@ def read_values(rules: Rules, result: Result) -> Values:
         raise Invalid(f"tiebreakers must have {len(rules.columns) - 1} values: {names}")
     if result.match is None and rules.keep == "sum":
         raise Invalid("match is required on a sum board, so that a retry is not added twice")
-    tiebreakers = [rules.columns[n + 1].parse(value, f"tiebreakers[{n}]") for n, value in enumerate(given)] if given else []
-    return Values(first.parse(result.score), tiebreakers, 0 if result.bonus is None else first.parse(result.bonus, "bonus"))
+    tiebreakers = (
+        [rules.columns[n + 1].parse(value, f"tiebreakers[{n}]") for n, value in enumerate(given)] if given else []
+    )
+    return Values(
+        first.parse(result.score), tiebreakers, 0 if result.bonus is None else first.parse(result.bonus, "bonus")
+    )
 
 
 def check_bounds(rules: Rules, values: Values) -> None:
@@ -85,7 +89,9 @@ def check_bounds(rules: Rules, values: Values) -> None:
 
 def check_time(at: datetime, now: datetime) -> datetime:
     if at.tzinfo is None or not limits.EARLIEST <= at <= now + limits.CLOCK_SKEW:
-        raise Invalid(f"at must have a time zone, and be between the year {limits.EARLIEST.year} and 5 minutes from now")
+        raise Invalid(
+            f"at must have a time zone, and be between the year {limits.EARLIEST.year} and 5 minutes from now"
+        )
     return at.astimezone(UTC)
 
 

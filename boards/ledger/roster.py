@@ -29,7 +29,8 @@ STORE: Final = """
     INSERT INTO boards_player
         (game_id, id, external_id, name, country, avatar, attributes, banned, name_locked, token_epoch, pins)
     SELECT $1, id, external_id, coalesce(name, ''), coalesce(country, ''), coalesce(avatar, ''),
-        coalesce(attributes, '{}'), coalesce(banned, false), coalesce(name_locked, false), coalesce(token_epoch, 0), pins
+        coalesce(attributes, '{}'), coalesce(banned, false), coalesce(name_locked, false), coalesce(token_epoch, 0),
+        pins
     FROM json_to_recordset($2::json) AS x(id int8, external_id text, name text, country text, avatar text,
         attributes jsonb, banned bool, name_locked bool, token_epoch int, pins jsonb)
 """
@@ -178,7 +179,9 @@ class Roster:
             values = AttributeValue.objects.filter(game_id=self._write.game.id, name=name)
             if not values.filter(value=value).exists():
                 if values.count() >= limits.SEGMENT_VALUES:
-                    raise Invalid(f"attributes.{name} already has {limits.SEGMENT_VALUES:,} different values, the most allowed")
+                    raise Invalid(
+                        f"attributes.{name} already has {limits.SEGMENT_VALUES:,} different values, the most allowed"
+                    )
                 AttributeValue.objects.create(game_id=self._write.game.id, name=name, value=value)
             self._values.add((name, value))
 

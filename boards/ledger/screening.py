@@ -56,7 +56,9 @@ class Screen:
     def store(self) -> None:
         if self._paced:
             paces = [Pace(board_id=board, player_id=id, times=self._paces[board][id]) for board, id in self._paced]
-            Pace.objects.bulk_create(paces, update_conflicts=True, unique_fields=["player", "board"], update_fields=["times"])
+            Pace.objects.bulk_create(
+                paces, update_conflicts=True, unique_fields=["player", "board"], update_fields=["times"]
+            )
 
     def _keeps_pace(self, board: BoardSpec, person: Person, most: int) -> bool:
         if board.id not in self._paces:

@@ -116,7 +116,11 @@ class Intake:
         write.players.load([claim.post.result.player for claim in claims])
         returning = [(claim, person) for claim in claims if (person := known.get(claim.post.result.player))]
         self.matches = history.of_matches(
-            [(claim.post.board_id, person.id, match) for claim, person in returning if (match := claim.post.result.match)]
+            [
+                (claim.post.board_id, person.id, match)
+                for claim, person in returning
+                if (match := claim.post.result.match)
+            ]
         )
         write.entries.load([(target, person) for claim, person in returning for target in claim.place.targets])
 
@@ -220,7 +224,10 @@ class Intake:
         write.entries.pending.setdefault((post.board_id, person.id), []).append(stored)
         if post.result.match:
             self.matches[post.board_id, person.id, post.result.match] = stored
-        at, received = (None if stored.at is now else stored.at), (None if stored.received_at == now else stored.received_at)
+        at, received = (
+            (None if stored.at is now else stored.at),
+            (None if stored.received_at == now else stored.received_at),
+        )
         self.rows.append(
             NewRow(
                 post.board_id, person.id, stored.number, stored.nonce, stored.score, at, received, post.result.match,
@@ -245,4 +252,6 @@ class Intake:
                 mine.append([row.state, row.number, 1])
         for board_id, mine in runs.items():
             for state, first, count in mine:
-                self.write.emit("result.accepted" if state == COUNTED else "result.held", board_id, {"first": first}, count)
+                self.write.emit(
+                    "result.accepted" if state == COUNTED else "result.held", board_id, {"first": first}, count
+                )

@@ -71,7 +71,11 @@ def _mirror_faults(name: str, game_id: int, stream: StreamSpec) -> Iterator[str]
 
 def _archive_faults(name: str, ranking_id: int) -> Iterator[str]:
     entries = Entry.objects.filter(ranking_id=ranking_id).order_by("member").values_list("member", flat=True)
-    blocks = ArchiveBlock.objects.filter(ranking_id=ranking_id, segment="").order_by("start").values_list("members", flat=True)
+    blocks = (
+        ArchiveBlock.objects.filter(ranking_id=ranking_id, segment="")
+        .order_by("start")
+        .values_list("members", flat=True)
+    )
     archived = (member for block in blocks.iterator(100) for member in msgspec.msgpack.decode(block))
     if any(entry != member for entry, member in zip_longest(entries.iterator(10_000), archived)):
         yield f"{name}: the archive differs from the entries"

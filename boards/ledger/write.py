@@ -38,14 +38,17 @@ STORE: Final = """
         UPDATE boards_gamecounter SET players = $2, events = $3 WHERE game_id = $1
     ), boards AS (
         INSERT INTO boards_boardcounter (board_id, submissions, latest_at, received_at)
-        SELECT * FROM json_to_recordset($4::json) AS x(id int8, submissions int8, latest_at timestamptz, received_at timestamptz)
+        SELECT * FROM json_to_recordset($4::json)
+            AS x(id int8, submissions int8, latest_at timestamptz, received_at timestamptz)
         ON CONFLICT (board_id) DO UPDATE
         SET submissions = excluded.submissions, latest_at = excluded.latest_at, received_at = excluded.received_at
     ), events AS (
         INSERT INTO boards_event (game_id, tag, number, count, type, board_id, data)
-        SELECT $1, $6, * FROM json_to_recordset($5::json) AS x(number int8, count int, type text, board int8, data jsonb)
+        SELECT $1, $6, * FROM json_to_recordset($5::json)
+            AS x(number int8, count int, type text, board int8, data jsonb)
     ), streams AS (
-        UPDATE boards_stream SET counter = counter + 1, tag = $6, size = size + ($8::int8[])[array_position($7::int8[], id)]
+        UPDATE boards_stream
+        SET counter = counter + 1, tag = $6, size = size + ($8::int8[])[array_position($7::int8[], id)]
         WHERE id = ANY($7::int8[])
     )
     INSERT INTO boards_streamchange (stream_id, counter, base_tag, tag, items)
@@ -122,7 +125,9 @@ class Write:
         return self._items[stream]
 
     def emit(self, kind: str, board_id: int | None, data: dict[str, Any], count: int = 1) -> None:
-        self._events.append({"number": self._last_event + 1, "count": count, "type": kind, "board": board_id, "data": data})
+        self._events.append(
+            {"number": self._last_event + 1, "count": count, "type": kind, "board": board_id, "data": data}
+        )
         self._last_event += count
 
     def audit(
@@ -168,11 +173,15 @@ class Write:
                 sql.integers([self.growth[stream] for stream in self._items]),
                 [items.pack(some) for some in self._items.values()],
             )
-            changes = [Change(streams[id], counter, base, tag, self._items[streams[id]]) for id, counter, base in logged]
+            changes = [
+                Change(streams[id], counter, base, tag, self._items[streams[id]]) for id, counter, base in logged
+            ]
             self.versions = {change.stream: change.counter for change in changes}
         if changes or self._settings_changed:
             settings_changed = self._settings_changed
-            transaction.on_commit(lambda: signals.committed.send(None, changes=changes, settings_changed=settings_changed))
+            transaction.on_commit(
+                lambda: signals.committed.send(None, changes=changes, settings_changed=settings_changed)
+            )
 
 
 @contextmanager

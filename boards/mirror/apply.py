@@ -49,7 +49,9 @@ def _apply(changes: Sequence[Change]) -> None:
 
 def ranks(asked: Sequence[tuple[StreamSpec, int, Sequence[Question]]]) -> list[list[int] | None]:
     """For each stream the rank of each question, or None unless Redis has reached the given version counter."""
-    calls = [_count_call(stream, shard, counter, some) for stream, counter, some in asked for shard in range(stream.shards)]
+    calls = [
+        _count_call(stream, shard, counter, some) for stream, counter, some in asked for shard in range(stream.shards)
+    ]
     try:
         replies = iter(connection.run_all(calls))
     except Unavailable:

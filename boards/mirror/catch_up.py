@@ -49,7 +49,9 @@ def status_from(reply: tuple[bytes, bytes, int]) -> Status:
 def apply_calls(change: Change, generation: str = "") -> list[Call]:
     base, version = items.version(change.counter - 1, change.base_tag), items.version(change.counter, change.tag)
     start = [generation, base, version, int(change.stream.ranking_id is not None)]
-    return [Call(APPLY, head, start + shard) for head, shard in zip(keys.heads(change.stream), change.items, strict=True)]
+    return [
+        Call(APPLY, head, start + shard) for head, shard in zip(keys.heads(change.stream), change.items, strict=True)
+    ]
 
 
 def catch_up(stream: StreamSpec, generation: str = "") -> None:

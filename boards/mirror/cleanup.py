@@ -77,7 +77,8 @@ def prune_log() -> None:
 def forget_log(stream: StreamSpec, through: int) -> None:
     """Prune one stream's log now, because it holds a name that has been erased."""
     sql.rows(
-        f"DELETE FROM boards_streamchange WHERE stream_id NOT IN ({BEING_REBUILT}) AND stream_id = $2 AND counter <= $3",
+        f"DELETE FROM boards_streamchange WHERE stream_id NOT IN ({BEING_REBUILT})"
+        " AND stream_id = $2 AND counter <= $3",
         sql.lock_class(REBUILD_LOCK),
         stream.id,
         through,

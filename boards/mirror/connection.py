@@ -75,7 +75,7 @@ def run_all(calls: Sequence[Call]) -> list[Any]:
         if unknown := _unknown(replies):
             for index, reply in zip(unknown, send([calls[index] for index in unknown], True), strict=True):
                 replies[index] = reply
-    return list(map(_explained, calls, replies))
+    return list(map(_explained, calls, replies, strict=True))
 
 
 def run(calls: Sequence[Call]) -> list[Any]:
@@ -94,7 +94,7 @@ async def run_on(node: Any, calls: list[Call]) -> list[Any]:
 
 async def _run_on_primary(_: None, calls: list[Call]) -> list[Any]:
     with reaching():
-        return list(map(_explained, calls, await run_on(async_client(), calls)))
+        return list(map(_explained, calls, await run_on(async_client(), calls), strict=True))
 
 
 # Concurrent reads go down one pipeline.

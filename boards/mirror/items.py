@@ -38,8 +38,10 @@ def entry_value(member: bytes, segments: str) -> bytes:
     return len(member).to_bytes() + member + segments.encode()
 
 
-def member_in(value: bytes) -> bytes:
-    return value[1 : value[0] + 1]
+def member_in(value: bytes, segment: str = "") -> bytes | None:
+    """The entry's member, if it is in the segment."""
+    end = value[0] + 1
+    return value[1:end] if not segment or segment.encode() in value[end:].split(b"\n") else None
 
 
 def add_entry(items: Items, number: int, member: bytes | None, segments: str = "") -> None:

@@ -30,6 +30,10 @@ def settings_stamp() -> str:
     return f"{namespace()}:settings"
 
 
+def histogram(stream: StreamSpec) -> str:
+    return f"{namespace()}:histogram:{stream.token}"
+
+
 @lru_cache(maxsize=65_536)
 def heads(stream: StreamSpec) -> list[str]:
     """Shards sit evenly round the slots, and so evenly over a Cluster's primaries."""

@@ -8,10 +8,12 @@ from boards.mirror import items, keys
 from boards.mirror.reads import Reader
 from boards.mirror.scripts import SAMPLE, SEGMENTS, SLICE
 from boards.rules import ranks
+from boards.rules.errors import Unavailable
 from boards.rules.ranks import Extent, Slice
 
 # A jump in a sharded ranking stops narrowing once it is this close, and reads the rest.
 NEAR = 64
+TRIES = 20
 
 
 class RankingReader(Reader):
@@ -20,10 +22,17 @@ class RankingReader(Reader):
         if self.stream.shards == 1:
             anchors = [half for number in numbers for half in keys.address(number)]
             return _slices(await self.ask(SLICE, 0, _args(extent, anchors)))
-        members = await self.members(numbers)
-        pieces = iter(await self.at_members(extent, [member for member in members if member]))
-        found = [next(pieces) if member else None for member in members]
-        return [piece if piece and member in piece.members else None for piece, member in zip(found, members, strict=True)]
+        found: dict[int, Slice] = {}
+        waiting = list(numbers)
+        # A player who moves between the two calls is asked about again.
+        for _ in range(TRIES):
+            members = await self.members(waiting, extent.segment)
+            ranked = {number: member for number, member in zip(waiting, members, strict=True) if member}
+            pieces = await self.at_members(extent, list(ranked.values()))
+            found |= {n: piece for n, piece in zip(ranked, pieces, strict=True) if ranked[n] in piece.members}
+            if not (waiting := [number for number in ranked if number not in found]):
+                return [found.get(number) for number in numbers]
+        raise Unavailable("the player's score keeps changing; try again")
 
     async def at_members(self, extent: Extent, pivots: Sequence[bytes]) -> list[Slice]:
         """The slice at the place where each member stands or would stand."""
@@ -40,15 +49,14 @@ class RankingReader(Reader):
         if self.stream.shards == 1:
             return _slices(await self.ask(SLICE, 0, _args(extent, [b"@", position])))[0] or ranks.EMPTY
         pivot, at = await self._pivot_near(extent.segment, position)
-        reach = Extent(extent.segment, max(0, at - position), extent.count + max(0, position - at), False, extent.shared)
+        reach = Extent(
+            extent.segment, max(0, at - position), extent.count + max(0, position - at), False, extent.shared
+        )
         [piece] = await self.at_members(reach, [pivot])
-        skipped = max(0, position - piece.start)
-        if skipped >= len(piece.members):
-            return Slice(piece.total, piece.total, (), 0, 0)
-        return ranks.merge([piece], piece.members[skipped], 0, extent.count)
+        return ranks.cut(piece, position, extent.count)
 
-    async def members(self, numbers: Sequence[int]) -> list[bytes | None]:
-        return [items.member_in(value) if value else None for value in await self.values(numbers)]
+    async def members(self, numbers: Sequence[int], segment: str = "") -> list[bytes | None]:
+        return [items.member_in(value, segment) if value else None for value in await self.values(numbers)]
 
     async def segments(self) -> dict[str, int]:
         sizes: Counter[str] = Counter()

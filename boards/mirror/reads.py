@@ -27,16 +27,11 @@ async def _repaired(damage: tuple[StreamSpec, str, str]) -> bool:
     return await sql.in_thread(_repair, *damage, threads=REPAIRERS)
 
 
-@shared
-async def _stamp(_: None) -> bytes | None:
+async def settings_stamp() -> bytes | None:
+    """Changes whenever a key, board or period does."""
     with connection.reaching():
         stamp: bytes | None = await connection.async_client().get(keys.settings_stamp())
         return stamp
-
-
-def settings_stamp() -> asyncio.Future[bytes | None]:
-    """Changes whenever a key, board or period does."""
-    return _stamp(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,5 +75,5 @@ class Reader:
         if shards == 1:
             await fetch(0, indexes[0])
         else:
-            await asyncio.gather(*map(fetch, range(shards), indexes))
+            await asyncio.gather(*map(fetch, range(shards), indexes, strict=True))
         return found

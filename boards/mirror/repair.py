@@ -36,7 +36,9 @@ def compare(streams: Sequence[StreamSpec]) -> list[Standing]:
     ids = sql.integers([stream.id for stream in streams])
     truth = {
         token: rest
-        for token, *rest in sql.rows("SELECT token, counter, tag, size FROM boards_stream WHERE id = ANY($1::int8[])", ids)
+        for token, *rest in sql.rows(
+            "SELECT token, counter, tag, size FROM boards_stream WHERE id = ANY($1::int8[])", ids
+        )
     }
     standings = []
     for stream in streams:

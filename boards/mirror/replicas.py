@@ -29,7 +29,9 @@ class Replica:
 
 _replicas: dict[str, Replica] = {}
 _loop: asyncio.AbstractEventLoop | None = None
-_pipeline: Batcher[Replica, Call, Any] = Batcher(lambda replica, calls: connection.run_on(replica.client, calls), most=256)
+_pipeline: Batcher[Replica, Call, Any] = Batcher(
+    lambda replica, calls: connection.run_on(replica.client, calls), most=256
+)
 
 
 def configured() -> bool:

@@ -11,7 +11,9 @@ FOLDER = Path(__file__).parent / "lua"
 
 class Script:
     def __init__(self, name: str, flags: str = "") -> None:
-        self.source = f"#!lua flags={flags}\n{(FOLDER / 'prelude.lua').read_text()}{(FOLDER / f'{name}.lua').read_text()}"
+        self.source = (
+            f"#!lua flags={flags}\n{(FOLDER / 'prelude.lua').read_text()}{(FOLDER / f'{name}.lua').read_text()}"
+        )
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
 
 

@@ -57,7 +57,10 @@ def load_periods(periods: QuerySet[Period]) -> list[tuple[int, PeriodSpec]]:
         for ranking in Ranking.objects.filter(period__in=found).select_related("stream").order_by("id"):
             rankings[ranking.period_id].append(_ranking(ranking))
     return [
-        (row.board_id, PeriodSpec(**{name: getattr(row, name) for name in PERIOD_FIELDS}, rankings=(*rankings[row.id],)))
+        (
+            row.board_id,
+            PeriodSpec(**{name: getattr(row, name) for name in PERIOD_FIELDS}, rankings=(*rankings[row.id],)),
+        )
         for row in found
     ]
 
@@ -69,9 +72,10 @@ def find_period(board: BoardSpec, key: str) -> PeriodSpec | None:
     return next((period for _, period in load_periods(Period.objects.filter(board_id=board.id, key=key))), None)
 
 
-def load_streams() -> list[StreamSpec]:
-    found = Stream.objects.values_list("id", "token", "shards", "directory_of__id", "ranking__id")
-    return [StreamSpec(*row) for row in found.order_by("size")]
+def load_streams(least: int = 0, most: int = 2**62) -> list[StreamSpec]:
+    """Those within a range of sizes, smallest first."""
+    found = Stream.objects.filter(size__range=(least, most)).order_by("size")
+    return [StreamSpec(*row) for row in found.values_list("id", "token", "shards", "directory_of__id", "ranking__id")]
 
 
 def _load_boards(ids: list[int]) -> dict[int, BoardSpec]:

@@ -10,8 +10,6 @@ from boards.models.players import Player
 from boards.rules.selection import COUNTED, HELD, VOIDED
 
 
-
-
 def random_nonce() -> int:
     return secrets.randbits(31)
 
@@ -34,7 +32,9 @@ class Submission(Watched):
     # Never decreases with `number`, so a walk back through the history knows where to stop.
     received_at = models.DateTimeField(editable=False)
     nonce = models.IntegerField(default=random_nonce, editable=False)
-    state = models.SmallIntegerField(choices=[(COUNTED, "counted"), (HELD, "held"), (VOIDED, "voided")], default=COUNTED)
+    state = models.SmallIntegerField(
+        choices=[(COUNTED, "counted"), (HELD, "held"), (VOIDED, "voided")], default=COUNTED
+    )
     # 0 for an original, then one more for each replacement.
     revision = models.IntegerField(default=0)
     tiebreakers = ArrayField(models.BigIntegerField(), blank=True, default=list)

@@ -83,6 +83,14 @@ def merge(pieces: Sequence[Slice], pivot: bytes, before: int, count: int, fill: 
     return Slice(total, start, members, ahead, better)
 
 
+def cut(piece: Slice, position: int, count: int) -> Slice:
+    """The part of a slice that starts at an overall position."""
+    skipped = max(0, position - piece.start)
+    if skipped >= len(piece.members):
+        return Slice(piece.total, piece.total, (), 0, 0)
+    return merge([piece], piece.members[skipped], 0, count)
+
+
 def top_percent(rank: int, total: int) -> float:
     """The share of the board at this rank or better, rounded up to a hundredth so that nobody is in the top 0%."""
     return -(-rank * 10_000 // total) / 100

@@ -17,7 +17,9 @@ WORD_LENGTH = 32
 
 def slug(field: str, value: str) -> str:
     if not SLUG.fullmatch(value):
-        raise Invalid(f"{field} must be 1 to 64 lower-case letters, digits, '-' or '_', starting with a letter or digit")
+        raise Invalid(
+            f"{field} must be 1 to 64 lower-case letters, digits, '-' or '_', starting with a letter or digit"
+        )
     return value
 
 
