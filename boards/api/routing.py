@@ -1,6 +1,6 @@
 """Declares routes. One declaration gives the URL, the checks before the view, and the OpenAPI entry."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, NamedTuple, get_type_hints
 
@@ -70,7 +70,7 @@ def actor(viewer: Viewer, reason: str = "") -> Actor:
     return Actor(f"key {viewer.key.hint}…" if viewer.key else "the API", reason)
 
 
-def endpoint(routes: dict[str, Route]) -> Callable[..., Awaitable[HttpResponseBase]]:
+def endpoint(routes: dict[str, Route]) -> Callable[..., Coroutine[Any, Any, HttpResponseBase]]:
     """The Django view for one path, given its routes by method."""
     methods = ", ".join([*routes, *(["HEAD"] if "GET" in routes else []), "OPTIONS"])
 

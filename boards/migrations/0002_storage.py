@@ -14,4 +14,4 @@ STATEMENTS = [
 
 class Migration(migrations.Migration):
     dependencies = [("boards", "0001_initial")]
-    operations = [migrations.RunSQL(STATEMENTS, migrations.RunSQL.noop)]
+    operations = [migrations.RunSQL([*STATEMENTS], migrations.RunSQL.noop)]

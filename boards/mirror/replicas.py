@@ -60,7 +60,7 @@ async def watch() -> None:
                 for url, (primary, slots) in (await _topology()).items():
                     if url not in _replicas:
                         options = {"redis_connect_func": _read_only} if settings.REDIS_CLUSTER else {}
-                        _replicas[url] = Replica(connection.connect_async(url, socket_timeout=0.5, **options))
+                        _replicas[url] = Replica(connection.connect_async(url, False, socket_timeout=0.5, **options))
                     # A replica that hangs must not hold up the check of another.
                     if url not in checks or checks[url].done():
                         checks[url] = asyncio.create_task(_check(_replicas[url], primary, slots))

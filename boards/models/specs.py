@@ -10,7 +10,7 @@ import msgspec
 
 from boards.rules import schedules
 from boards.rules.board import Rules
-from boards.rules.schedules import Schedule
+from boards.rules.schedules import Schedule, Window
 from boards.rules.selection import Selection
 
 SCOPES = ("read", "submit", "admin")
@@ -90,7 +90,7 @@ class BoardSpec:
     unscheduled_until: datetime | None
     # Every period that is not yet archived, the latest archived ones, and the contest that started last.
     periods: dict[str, PeriodSpec]
-    _windows: dict[str, tuple[datetime, datetime, schedules.Window]] = field(default_factory=dict)
+    _windows: dict[str, tuple[datetime, datetime, Window]] = field(default_factory=dict)
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -123,7 +123,7 @@ class BoardSpec:
             return None
         return max(period.ends_at, period.opened_at) + timedelta(seconds=self.rules.grace_seconds)
 
-    def window(self, schedule: Schedule, at: datetime) -> schedules.Window:
+    def window(self, schedule: Schedule, at: datetime) -> Window:
         """The schedule's window at a time. The last answer is kept, as nearly every call asks about now."""
         kept = self._windows.get(schedule.name)
         if kept and kept[0] <= at < kept[1]:
@@ -134,7 +134,7 @@ class BoardSpec:
             self._windows[schedule.name] = span.starts_at, span.ends_at, window
         return window
 
-    def today(self, now: datetime) -> schedules.Window:
+    def today(self, now: datetime) -> Window:
         return self.window(schedules.parse("daily"), now)
 
     def ranking(self, period: PeriodSpec, now: datetime, live: bool = False) -> RankingSpec | None:

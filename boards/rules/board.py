@@ -99,8 +99,8 @@ def describe(rules: Rules) -> BoardFields:
         ColumnFields(c.name, c.order, c.kind, c.places, _spell(c, c.min), _spell(c, c.max)) for c in rules.columns
     ]
     if s := rules.screening:
-        scores = (_spell(score, value) for value in (s.min_score, s.max_score, s.max_gain))
-        fields["screening"] = ScreeningFields(*scores, max_per_minute=s.max_per_minute, hold_top=s.hold_top)  # type: ignore[misc]
+        low, high, gain = (_spell(score, value) for value in (s.min_score, s.max_score, s.max_gain))
+        fields["screening"] = ScreeningFields(low, high, gain, s.max_per_minute, s.hold_top)
     return BoardFields(**fields)
 
 
