@@ -10,6 +10,7 @@ REGISTERING = (
     "boards.ledger.archive",
     "boards.ledger.purge",
     "boards.ledger.refold",
+    "boards.files.jobs",
 )
 
 

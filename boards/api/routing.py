@@ -54,7 +54,7 @@ def route[F: Handler](
 ) -> Callable[[F], F]:
     """The handler takes the viewer, the path's parts, and `body` or `query`. Its docstring is the documentation.
 
-    It returns a record, JSON that is already encoded, or None for a 204.
+    It returns a record, JSON that is already encoded, a response, or None for a 204.
     """
 
     def declare(handler: F) -> F:
@@ -89,6 +89,8 @@ def endpoint(routes: dict[str, Route]) -> Callable[..., Coroutine[Any, Any, Http
             reply = await found.handler(viewer, **parts)
         except Refusal as refusal:
             return problems.refuse(refusal)
+        if isinstance(reply, HttpResponseBase):
+            return reply
         if isinstance(reply, Created):
             return Prepared(encode(reply.reply), JSON_HEADERS, 201)
         return NO_CONTENT if reply is None else Prepared(reply if type(reply) is bytes else encode(reply), JSON_HEADERS)

@@ -5,10 +5,11 @@ from importlib import import_module
 
 from django.urls import URLPattern, path
 
+from boards.api import reference
 from boards.api.routing import ROUTES, Route, endpoint
 
 # In the order of the reference page.
-for _module in ("scores", "standings", "boards", "periods", "players"):
+for _module in ("scores", "standings", "boards", "periods", "players", "events", "exports"):
     import_module(f"boards.api.{_module}")
 
 
@@ -25,4 +26,4 @@ def _patterns() -> list[URLPattern]:
     ]
 
 
-urlpatterns = _patterns()
+urlpatterns = _patterns() + reference.urlpatterns

@@ -1,5 +1,6 @@
 """Tables and constraints, and the read-only records that other layers load from them."""
 
+from boards.models import consumers, imports, members
 from boards.models.boards import Board, BoardCounter, Entrant, Period, Ranking
 from boards.models.games import ApiKey, Game, GameCounter, Site
 from boards.models.logs import AuditRecord, Event, Job
@@ -30,4 +31,7 @@ __all__ = [
     "Stream",
     "StreamChange",
     "Submission",
+    "consumers",
+    "imports",
+    "members",
 ]

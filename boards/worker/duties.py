@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from boards import demo, metrics
+from boards.events.duties import duties as feed_duties
 from boards.ledger import jobs, purge
 from boards.mirror import histograms
 from boards.models import sql
@@ -36,6 +37,7 @@ def duties() -> list[Duty]:
         Duty(run_jobs, 0.5),
         Duty(run_jobs, 0.5),
         Duty(purge.prune, 60),
+        *(Duty(*duty) for duty in feed_duties()),
     ]
     if settings.DEMO:
         wanted.append(Duty(demo.trickle, 1))

@@ -1,0 +1,1 @@
+"""Jobs that load and undo imports."""
