@@ -11,6 +11,7 @@ REGISTERING = (
     "boards.ledger.purge",
     "boards.ledger.refold",
     "boards.files.jobs",
+    "boards.live.hints",
 )
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from concurrent.futures import Future
 from functools import cache
 from threading import Thread
 from typing import Any
@@ -15,5 +16,9 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
+def start[T](work: Coroutine[Any, Any, T]) -> Future[T]:
+    return asyncio.run_coroutine_threadsafe(work, _loop())
+
+
 def wait[T](work: Coroutine[Any, Any, T]) -> T:
-    return asyncio.run_coroutine_threadsafe(work, _loop()).result()
+    return start(work).result()

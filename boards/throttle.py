@@ -5,10 +5,25 @@ from collections.abc import Hashable
 
 from django.conf import settings
 
-from boards.rules.errors import RateLimited
+from boards.rules.errors import RateLimited, Unauthorized
+from boards.standings.access import Viewer, identify
 
 _second = 0
 _counts: dict[Hashable, int] = {}
+
+
+async def admit(credential: str | None, address: str) -> Viewer:
+    """Identify a caller, and count the request against their key or else their address."""
+    try:
+        viewer = await identify(credential)
+    except Unauthorized:
+        check_address(address)
+        raise
+    if viewer.key:
+        check_key(viewer.key.id)
+    else:
+        check_address(address)
+    return viewer
 
 
 def check_address(address: str) -> None:

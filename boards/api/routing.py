@@ -13,7 +13,7 @@ from boards.api import problems
 from boards.api.reading import read_json, read_query
 from boards.ledger.write import Actor
 from boards.responses import Prepared
-from boards.rules.errors import Refusal, Unauthorized
+from boards.rules.errors import Refusal
 from boards.standings import access
 from boards.standings.access import Viewer
 
@@ -79,7 +79,8 @@ def endpoint(routes: dict[str, Route]) -> Callable[..., Coroutine[Any, Any, Http
         if found is None:
             return _other_method(request, methods)
         try:
-            viewer = await _admit(request.META)
+            meta = request.META
+            viewer = await throttle.admit(access.bearer(meta.get("HTTP_AUTHORIZATION")), meta.get("REMOTE_ADDR", ""))
             if found.scope:
                 viewer.require(found.scope)
             if found.body:
@@ -96,19 +97,6 @@ def endpoint(routes: dict[str, Route]) -> Callable[..., Coroutine[Any, Any, Http
         return NO_CONTENT if reply is None else Prepared(reply if type(reply) is bytes else encode(reply), JSON_HEADERS)
 
     return view
-
-
-async def _admit(meta: dict[str, Any]) -> Viewer:
-    try:
-        viewer = await access.identify(access.bearer(meta.get("HTTP_AUTHORIZATION")))
-    except Unauthorized:
-        throttle.check_address(meta.get("REMOTE_ADDR", ""))
-        raise
-    if viewer.key:
-        throttle.check_key(viewer.key.id)
-    else:
-        throttle.check_address(meta.get("REMOTE_ADDR", ""))
-    return viewer
 
 
 def _other_method(request: HttpRequest, methods: str) -> HttpResponse:

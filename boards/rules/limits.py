@@ -34,6 +34,12 @@ OFFSET = 2_000_000_000
 AROUND = 50
 MOVEMENT_ROWS = 2_000
 
+# For each web process.
+SOCKETS = 25_000
+SOCKETS_PER_ADDRESS = 5_000
+WATCHED_VIEWS = 1_000
+VIEWS_PER_ADDRESS = 200
+
 EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
 LATEST = datetime(2200, 1, 1, tzinfo=UTC)
 CLOCK_SKEW = timedelta(minutes=5)

@@ -1,10 +1,13 @@
 """Limits that uvicorn lacks."""
 
 import asyncio
+import socket
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.wsproto_impl import WSProtocol
 
 HEAD_BYTES = 64 * 1024
+SOCKET_BUFFER_BYTES = 128 * 1024
 
 
 class BoundedProtocol(HttpToolsProtocol):
@@ -48,3 +51,26 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self.in_message = False
         super().on_message_complete()
+
+
+class BoundedSocket(WSProtocol):
+    """A peer that never reads costs a fixed amount of memory, and only until its next ping is due."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BUFFER_BYTES)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        # Each ping that it sends would add a pong to the buffer.
+        self.transport.pause_reading()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if not self.read_paused:
+            self.transport.resume_reading()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        # An ordinary close waits for the buffer to drain.
+        self.transport.abort()

@@ -8,7 +8,7 @@ import uvicorn
 from django.conf import settings
 
 from leaderboard_site.running import lifeline
-from leaderboard_site.running.http import BoundedProtocol
+from leaderboard_site.running.http import BoundedProtocol, BoundedSocket
 from leaderboard_site.running.listening import BACKLOG
 
 SOCKET_MESSAGE_BYTES = 16 * 1024
@@ -24,7 +24,7 @@ def serve(listener: socket.socket) -> None:
         http=BoundedProtocol,
         lifespan="on",
         # wsproto without deflate takes a tenth of the memory for each socket.
-        ws="wsproto",
+        ws=BoundedSocket,
         ws_per_message_deflate=False,
         ws_max_size=SOCKET_MESSAGE_BYTES,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
