@@ -63,7 +63,8 @@ class BoardConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             watching = hub.watching(self.subject(), self.credential(), (self.scope.get("client") or ["unknown"])[0])
             watcher = await self.cleanup.enter_async_context(watching)
         except Refusal as refusal:
-            return await self._refuse(refusal)
+            await self._refuse(refusal)
+            return
         await self.accept(BEARER if BEARER in self.scope["subprotocols"] else None)
         self.cleanup.callback(asyncio.create_task(self._push(watcher)).cancel)
 
