@@ -15,7 +15,7 @@ from boards.rules.errors import Refusal
 from boards.rules.keep import Tally
 
 
-class Standing(Struct, gc=False):
+class Placing(Struct, gc=False):
     period: str
     rank: int | None
     score: str
@@ -25,7 +25,7 @@ class Standing(Struct, gc=False):
 class Receipt(Struct, omit_defaults=True, gc=False):
     id: str
     duplicate: bool
-    standings: list[Standing]
+    standings: list[Placing]
     # Why the result is held for review, if it is.
     held: str | None = None
 
@@ -40,7 +40,7 @@ class _Receipts:
         self.outcome = outcome
         self.shown: dict[tuple[int, bool], RankingSpec | None] = {}
         self.asked: defaultdict[StreamSpec, list[apply.Question]] = defaultdict(list)
-        self.blanks: defaultdict[StreamSpec, list[Standing]] = defaultdict(list)
+        self.blanks: defaultdict[StreamSpec, list[Placing]] = defaultdict(list)
 
     def make(self) -> list[Receipt | Refusal]:
         made = [self._receipt(answer) if isinstance(answer, Accepted) else answer for answer in self.outcome.answers]
@@ -64,10 +64,10 @@ class _Receipts:
                 standings.append(self._standing(slot, tally, ranked=shown is not None and not hidden))
         return Receipt(public_id(stored.number, stored.nonce), accepted.duplicate, standings, accepted.held)
 
-    def _standing(self, slot: Slot, tally: Tally, ranked: bool) -> Standing:
+    def _standing(self, slot: Slot, tally: Tally, ranked: bool) -> Placing:
         rules, stream = slot.target.board.rules, slot.target.ranking.stream
         score, *tiebreakers = [column.text(value) for column, value in zip(rules.columns, tally.values, strict=True)]
-        standing = Standing(slot.target.period.key, None, score, tiebreakers)
+        standing = Placing(slot.target.period.key, None, score, tiebreakers)
         if ranked and stream and slot.official:
             member = slot.member(tally)
             bound = order.values_part(member) if rules.ties == "shared" else member
