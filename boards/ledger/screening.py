@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from boards import background
-from boards.ledger.entries import Slot
+from boards.ledger import podium
+from boards.ledger.entries import Slot, Target
 from boards.ledger.write import Write
-from boards.mirror.ranking import RankingReader
-from boards.models import Pace
+from boards.models import Pace, Stream
 from boards.models.people import Person
 from boards.models.specs import BoardSpec, StreamSpec
+from boards.rules import order
 from boards.rules.errors import Unavailable
 from boards.rules.keep import Tally
-from boards.rules.ranks import Extent
 from boards.rules.selection import Stored
 
 MINUTE = timedelta(minutes=1)
@@ -39,18 +38,16 @@ class Screen:
             return f"below the lowest plausible score, {column.display(rules.min_score)}"
         if rules.max_score is not None and score > rules.max_score:
             return f"above the highest plausible score, {column.display(rules.max_score)}"
-        for slot, tally in zip(slots, tallies, strict=True):
-            if tally is None or (slot.tally and slot.member(tally) >= slot.member(slot.tally)):
-                continue
-            if rules.max_gain is not None and (slot.tally or board.rules.keep == "sum"):
-                gain = tally.values[0] - (slot.tally.values[0] if slot.tally else 0)
-                if (gain if column.order == "desc" else -gain) > rules.max_gain:
-                    return f"a gain of more than {column.display(rules.max_gain)}"
-            if rules.hold_top and (stream := slot.target.ranking.stream):
-                if (last := self._last_in_top(stream, rules.hold_top)) is None:
-                    return f"the top {rules.hold_top} could not be checked"
-                if slot.member(tally) < last:
-                    return f"would be in the top {rules.hold_top} of {slot.target.period.key}"
+        moves = [
+            (slot, tally)
+            for slot, tally in zip(slots, tallies, strict=True)
+            if tally and tally != slot.tally and self._is_live(slot.target)
+        ]
+        if rules.max_gain is not None and _gain(board, moves) > rules.max_gain:
+            return f"a gain of more than {column.display(rules.max_gain)}"
+        for slot, tally in moves:
+            if rules.hold_top and (reason := self._reaches_top(slot, tally, rules.hold_top)):
+                return reason
         return None
 
     def store(self) -> None:
@@ -70,11 +67,40 @@ class Screen:
         self._paced.add((board.id, person.id))
         return len(recent) < most
 
+    def _is_live(self, target: Target) -> bool:
+        """Of a period's rankings, the one that has every result of today's window."""
+        live = target.board.ranking(target.period, self._write.now, live=True) or target.period.rankings[-1]
+        return live.id == target.ranking.id
+
+    def _reaches_top(self, slot: Slot, tally: Tally, count: int) -> str | None:
+        board, period, member = slot.target.board, slot.target.period, slot.member(tally)
+        if not slot.official or (slot.tally and member >= slot.member(slot.tally)):
+            return None
+        # Measured against the public table: during a freeze, a hold would otherwise tell of the hidden one.
+        shown = board.ranking(period, self._write.now)
+        last = self._last_in_top(shown.stream, count) if shown and shown.stream else None
+        if last is None:
+            return f"the top {count} could not be checked"
+        ties = board.rules.ties == "shared" and order.values_part(member) == order.values_part(last)
+        return f"would be in the top {count} of {period.key}" if member < last or ties else None
+
     def _last_in_top(self, stream: StreamSpec, count: int) -> bytes | None:
         if stream not in self._last_of_top:
+            # A period that this write has opened is not in Redis yet.
+            filled = Stream.objects.filter(id=stream.id, size__gte=count).exists()
             try:
-                piece = background.wait(RankingReader(stream).at_position(Extent("", 0, 1), count - 1))
-                self._last_of_top[stream] = piece.members[0] if piece.members else BELOW_ALL
+                self._last_of_top[stream] = (filled and podium.holder(stream, count)) or BELOW_ALL
             except Unavailable:
                 self._last_of_top[stream] = None
         return self._last_of_top[stream]
+
+
+def _gain(board: BoardSpec, moves: list[tuple[Slot, Tally]]) -> int:
+    """The least improvement in any period, so that a poor start to a week does not make a usual score a leap."""
+    sign = 1 if board.rules.columns[0].order == "desc" else -1
+    gains = (
+        sign * (tally.values[0] - (slot.tally.values[0] if slot.tally else 0))
+        for slot, tally in moves
+        if slot.tally or board.rules.keep == "sum"
+    )
+    return min(gains, default=0)
