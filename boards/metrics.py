@@ -11,7 +11,10 @@ BATCH_SIZE = Histogram("leaderboard_commit_results", "Results in one commit", bu
 MIRROR_LAG = Gauge(
     "leaderboard_mirror_lag_commits", "Commits that Redis lacks, at the last check", multiprocess_mode="livemostrecent"
 )
-REPAIRS = Counter("leaderboard_mirror_repairs", "Repairs of a mirror", ["kind"])
+MIRRORS_BROKEN = Gauge(
+    "leaderboard_mirrors_broken", "Mirrors that need a rebuild, at the last check", multiprocess_mode="livemostrecent"
+)
+REBUILDS = Counter("leaderboard_mirror_rebuilds", "Rebuilds of a mirror")
 SOCKETS = Gauge("leaderboard_sockets", "Open WebSockets", multiprocess_mode="livesum")
 JOBS = Gauge("leaderboard_jobs", "Unfinished jobs", multiprocess_mode="livemostrecent")
 

@@ -31,6 +31,9 @@ _database["OPTIONS"] = {
     "keepalives_interval": 5,
     "keepalives_count": 3,
     "tcp_user_timeout": 25_000,
+    # The server's own, so that it frees the locks of a machine that has vanished.
+    "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
+    " -c tcp_user_timeout=25000",
     "application_name": "leaderboard",
     **_database.get("OPTIONS", {}),
 }

@@ -24,14 +24,20 @@ class Status(NamedTuple):
 
     @property
     def counter(self) -> int:
-        return int(self.version.partition(".")[0] or 0)
+        """0 without a version, and for the marker of a rebuild that an old snapshot has brought back half done."""
+        counter = self.version.partition(".")[0]
+        return int(counter) if counter.isdigit() else 0
 
 
 class Diverged(Exception):
-    """The log does not lead from this mirror's version to the truth."""
+    """The log does not lead from these shards' versions to the truth."""
 
-    def __init__(self, head: str, status: Status) -> None:
-        self.head, self.status = head, status
+    def __init__(self, shards: dict[str, Status]) -> None:
+        self.shards = shards
+
+
+class FarBehind(Exception):
+    """There is more to replay than the caller can wait for."""
 
 
 class Gone(Exception):
@@ -54,8 +60,8 @@ def apply_calls(change: Change, generation: str = "") -> list[Call]:
     ]
 
 
-def catch_up(stream: StreamSpec, generation: str = "") -> None:
-    """Replay until every shard has all that was committed when this was called."""
+def catch_up(stream: StreamSpec, generation: str = "", most: int | None = None) -> None:
+    """Replay until every shard has all that was committed when this was called, if that is at most `most` commits."""
     heads, goal = keys.heads(stream), None
     while True:
         # Redis is read first: a healthy one can then only look behind Postgres, never ahead.
@@ -67,6 +73,7 @@ def catch_up(stream: StreamSpec, generation: str = "") -> None:
         counter, tag = found[0][:2]
         log = [Change(stream, *row[2:5], items.unpack_items(row[5])) for row in found if row[2] is not None]  # type: ignore[call-arg]
         known = {counter: tag} | {change.counter - 1: change.base_tag for change in log}
+        astray = {}
         for head, status in zip(heads, shards, strict=True):
             if status.counter in known:
                 fits = status.version == items.version(status.counter, known[status.counter])
@@ -74,9 +81,12 @@ def catch_up(stream: StreamSpec, generation: str = "") -> None:
                 # A shard further on than this page of the log is checked when the others reach it.
                 fits = oldest < status.counter < counter
             if not fits:
-                raise Diverged(head, status)
+                astray[head] = status
+        if astray:
+            raise Diverged(astray)
         goal = counter if goal is None else min(goal, counter)
         if oldest >= goal:
             return
-        for change in log:
-            connection.run(apply_calls(change, generation))
+        if most is not None and goal - oldest > most:
+            raise FarBehind
+        connection.run([call for change in log for call in apply_calls(change, generation)])

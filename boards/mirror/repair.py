@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boards import metrics
 from boards.mirror import connection, items, keys
-from boards.mirror.catch_up import Diverged, Gone, catch_up, status_from
+from boards.mirror.catch_up import Diverged, FarBehind, Gone, catch_up, status_from
 from boards.mirror.cleanup import REBUILD_LOCK
 from boards.mirror.rebuild import rebuild
 from boards.mirror.scripts import CONDEMN, STATUS, Call, Damaged
@@ -19,6 +19,9 @@ log = logging.getLogger(__name__)
 
 # A request rebuilds a stream of up to this size itself; a bigger one is left to the worker.
 QUICK = 40_000
+# Nor does it replay more commits than this, or wait longer than this for another process's rebuild.
+QUICK_COMMITS = 200
+QUICK_SECONDS = 1.5
 
 
 class Standing(NamedTuple):
@@ -53,14 +56,14 @@ def compare(streams: Sequence[StreamSpec]) -> list[Standing]:
     return standings
 
 
-def follows_log(stream: StreamSpec) -> bool:
+def follows_log(stream: StreamSpec, most: int | None = None) -> bool:
     """Catch up. False means that only a rebuild will do, and that readers no longer trust the mirror."""
     try:
-        catch_up(stream)
+        catch_up(stream, most=most)
     except Gone:
         pass
     except Diverged as error:
-        connection.run([Call(CONDEMN, error.head, [error.status.generation, error.status.version])])
+        connection.run([Call(CONDEMN, head, [shard.generation, shard.version]) for head, shard in error.shards.items()])
         return False
     except Damaged:
         return False
@@ -76,14 +79,14 @@ def condemn(damage: Damaged) -> None:
 def heal(stream: StreamSpec, force: bool = False, progress: Callable[[int], object] = lambda rows: None) -> bool:
     """Whether the mirror is now right. It is not while another process is rebuilding it."""
     with sql.exclusive(REBUILD_LOCK, stream.id) as mine:
-        if mine and (not follows_log(stream) or force):
+        if mine and (force or not follows_log(stream)):
             started = time.monotonic()
             try:
                 with suppress(Gone):
                     rebuild(stream, progress)
             except Diverged as error:
                 raise Damaged from error
-            metrics.REPAIRS.labels("rebuild").inc()
+            metrics.REBUILDS.inc()
             if (took := time.monotonic() - started) > 1:
                 log.info("Rebuilt the mirror %s from Postgres in %.0f s", stream.token, took)
         return mine
@@ -91,12 +94,17 @@ def heal(stream: StreamSpec, force: bool = False, progress: Callable[[int], obje
 
 def heal_if_quick(stream: StreamSpec) -> bool:
     """As heal, within the time that a request can wait."""
-    deadline = time.monotonic() + 1.5
-    while not follows_log(stream):
+    deadline = time.monotonic() + QUICK_SECONDS
+    while True:
+        try:
+            if follows_log(stream, QUICK_COMMITS):
+                return True
+            far_behind = False
+        except FarBehind:
+            far_behind = True
         sizes = sql.rows("SELECT size FROM boards_stream WHERE id = $1", stream.id)
         if not sizes or sizes[0][0] > QUICK or time.monotonic() > deadline:
             return False
-        if heal(stream):
-            break
+        if heal(stream, force=far_behind):
+            return True
         time.sleep(0.02)
-    return True

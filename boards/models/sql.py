@@ -1,6 +1,7 @@
 """Prepared SQL on Django's connection, for the paths where the ORM would cost more than the query."""
 
 import asyncio
+import logging
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,11 +14,23 @@ import msgspec
 import psycopg
 from django.db import InterfaceError, OperationalError, connection, transaction
 
+from boards.models import silence
 from boards.rules.errors import Unavailable
+
+log = logging.getLogger(__name__)
 
 AWAY = (OperationalError, InterfaceError)
 THREADS = ThreadPoolExecutor(8, "postgres")
+# After this long, a call wonders whether Postgres is still there.
+PATIENCE_SECONDS = 0.5
+LOG_EVERY_SECONDS = 10
 _thread = local()
+_logged_at = float("-inf")
+
+
+class PostgresAway(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("the database is not available; try again, with the same match id for a result")
 
 
 def rows(query: LiteralString, *params: object) -> list[Any]:
@@ -78,9 +91,29 @@ def connected() -> Iterator[None]:
         _thread.used = time.monotonic()
     except AWAY as error:
         connection.close()
-        raise Unavailable("the database is not available; try again, with the same match id for a result") from error
+        _report(error)
+        raise PostgresAway from error
 
 
 async def in_thread[T, *Args](function: Callable[[*Args], T], *args: *Args, threads: ThreadPoolExecutor = THREADS) -> T:
-    """Call code that uses Postgres from async code."""
-    return await asyncio.get_running_loop().run_in_executor(threads, connected()(function), *args)
+    """Call code that uses Postgres from async code. A call that meets a silent server may still finish later."""
+    if silence.noticed.is_set():
+        raise PostgresAway
+    work = asyncio.get_running_loop().run_in_executor(threads, connected()(function), *args)
+    try:
+        while not (await asyncio.wait([work], timeout=PATIENCE_SECONDS))[0]:
+            if silence.noticed.is_set():
+                raise PostgresAway
+            silence.suspect()
+        return work.result()
+    finally:
+        work.cancel()
+
+
+def _report(error: Exception) -> None:
+    global _logged_at
+    if time.monotonic() - _logged_at > LOG_EVERY_SECONDS:
+        _logged_at = time.monotonic()
+        # Only the first line: the details may quote a player's data.
+        cause = str(error).partition("\n")[0]
+        log.warning("Postgres failed: %s. Writes get 503 meanwhile; check the server and DATABASE_URL.", cause)

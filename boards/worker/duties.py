@@ -27,10 +27,10 @@ class Duty(NamedTuple):
 def duties() -> list[Duty]:
     wanted = [
         Duty(mirrors.check_versions, 1),
-        Duty(mirrors.rebuild_big, 1),
+        Duty(mirrors.repair_big, 1),
         Duty(mirrors.sweep_small, 1),
         Duty(mirrors.sweep_big, 10),
-        Duty(mirrors.drop_orphans, 300),
+        Duty(mirrors.drop_orphans, 60),
         Duty(mirrors.refresh_histograms, histograms.REFRESH_SECONDS),
         Duty(periods.tick, 1),
         # Two, so that one long archive does not hold up every other job.

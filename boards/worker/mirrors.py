@@ -13,25 +13,29 @@ from boards.rules.errors import Unavailable
 
 # A sweep rests this many times as long as it works, so that Redis hardly notices.
 SWEEP_REST = 50
-_needing_rebuild: dict[StreamSpec, None] = {}
+# Big streams that need a rebuild or a long replay, which must not hold up the check of the others.
+_slow_repairs: dict[StreamSpec, None] = {}
 
 
 def check_versions() -> None:
-    lag = 0
+    lag = broken = 0
     for some in batched(load_streams(), 200, strict=False):
         for standing in repair.compare(some):
             if not standing.in_step:
                 lag += standing.behind or 0
+                broken += standing.behind is None
                 with suppress(Unavailable):
                     _repair(standing)
     metrics.MIRROR_LAG.set(lag)
+    metrics.MIRRORS_BROKEN.set(broken)
 
 
-def rebuild_big() -> None:
-    for stream in list(_needing_rebuild):
-        del _needing_rebuild[stream]
-        if repair.heal(stream):
-            signals.mirrored.send(None, streams={stream.id})
+def repair_big() -> None:
+    for stream in list(_slow_repairs):
+        del _slow_repairs[stream]
+        with suppress(Unavailable):
+            if repair.heal(stream):
+                signals.mirrored.send(None, streams={stream.id})
 
 
 def sweep_small() -> None:
@@ -66,9 +70,7 @@ def _sweep(name: str, streams: list[StreamSpec]) -> None:
 
 
 def _repair(standing: repair.Standing) -> None:
-    if standing.size <= repair.QUICK:
-        mended = repair.heal_if_quick(standing.stream)
-    elif not (mended := repair.follows_log(standing.stream)):
-        _needing_rebuild[standing.stream] = None
-    if mended:
+    if repair.heal_if_quick(standing.stream):
         signals.mirrored.send(None, streams={standing.stream.id})
+    elif standing.size > repair.QUICK:
+        _slow_repairs[standing.stream] = None

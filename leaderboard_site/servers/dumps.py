@@ -40,11 +40,13 @@ def is_backup(source: Path) -> bool:
     return b" boards_" in listing.stdout
 
 
-def load(source: Path) -> None:
-    """Replace the database in one transaction, so that a damaged file changes nothing."""
+def load(source: Path, finish: str) -> None:
+    """Replace the database and run the SQL `finish` in one transaction, so that a damaged file changes nothing."""
     # pg_restore drops only what the backup holds, but tables from later migrations must go too.
     tables = [*connection.introspection.django_table_names(), MigrationRecorder.Migration._meta.db_table]
     drop = f"DROP TABLE IF EXISTS {', '.join(map(connection.ops.quote_name, tables))} CASCADE"
+    # A running site takes its locks in another order.
+    drop = f"DO $$ BEGIN LOOP BEGIN {drop}; EXIT; EXCEPTION WHEN deadlock_detected THEN END; END LOOP; END $$"
     render = [program("pg_restore"), "--clean", "--if-exists", "--no-owner", "--no-acl", "--file=-"]
     command, environment = client("psql")
     with subprocess.Popen(
@@ -57,6 +59,6 @@ def load(source: Path) -> None:
         assert psql.stdin
         psql.stdin.write(f"SET client_min_messages = warning; BEGIN; {drop};\n".encode())
         rendered = subprocess.run([*render, source.absolute()], stdout=psql.stdin).returncode == 0
-        psql.communicate(b"COMMIT;\n" if rendered else None)
+        psql.communicate(f"RESET search_path; {finish}; COMMIT;\n".encode() if rendered else None)
     if psql.returncode or not rendered:
         raise ServerError(f"{source} could not be restored, for the reason above. The database is as it was.")

@@ -1,8 +1,9 @@
 from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
-from tests.harness.site import RunningSite
+from tests.harness.site import RunningSite, wait_for
 from tests.site.scores import Scores
 
 
@@ -25,6 +26,15 @@ def test_the_file_alone_brings_a_site_back(backed_up, tmp_path):
         scores.post("grace", 4).raise_for_status()
         scores.wait_for(["ada", "grace"])
         assert "Password:" not in other.output
+
+
+def test_a_running_site_keeps_its_name_in_redis_through_another_sites_backup(backed_up, tmp_path):
+    with RunningSite(tmp_path, workers=1) as other:
+        other.manage("restore", backed_up.file, "--replace")
+        wait_for(lambda: other.client().get("/api/v1/boards/backed-up/top").is_success)
+        other.manage("verify")
+        with Redis.from_url(other.redis_url) as redis:
+            assert len({key.split(b":")[1] for key in redis.keys("lb:*")}) == 1
 
 
 def test_restoring_takes_back_what_redis_already_shows(backed_up):

@@ -117,8 +117,10 @@ def test_it_starts_again_after_kill_9(own):
     workers = own.children("leaderboard_site")
     own.kill()
     own.start()
-    scores.wait_for(["kept"])
+    # Until they end, the old workers may be the ones that answer.
     wait_for(lambda: not any(map(is_alive, workers)))
+    own.wait_until_ready()
+    scores.wait_for(["kept"])
     own.stop()
     assert not own.postgres.is_running()
 
