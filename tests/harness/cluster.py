@@ -62,6 +62,14 @@ class Node:
         self.process.wait()
 
     @contextmanager
+    def killed(self):
+        self.kill()
+        try:
+            yield
+        finally:
+            self.start()
+
+    @contextmanager
     def paused(self):
         self.process.send_signal(signal.SIGSTOP)
         try:

@@ -114,11 +114,11 @@ class RunningSite:
             self.postgres.stop()
             self.redis.stop()
 
-    def children(self, word=""):
+    def children(self, word="", parent=None):
         """Pids of the children of `up` whose command line holds `word`: "running.web" or "leaderboard_site worker"."""
         table = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
         rows = (line.split(None, 2) for line in table.splitlines())
-        return [int(pid) for pid, parent, args in rows if int(parent) == self.process.pid and word in args]
+        return [int(pid) for pid, owner, args in rows if int(owner) == (parent or self.process.pid) and word in args]
 
     def manage(self, *args, check=True, text=True, env=None, **options):
         """Run a command on this site's data, and return the CompletedProcess."""
