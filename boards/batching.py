@@ -3,10 +3,26 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Sequence
+from typing import Any
 
 from boards.rules.errors import Unavailable
 
 type Waiting[Item, Answer] = deque[tuple[Item, int, asyncio.Future[Answer]]]
+
+
+class Batch[Item](list[Item]):
+    def __init__(self, queue: Waiting[Item, Any], most: int) -> None:
+        self.futures: list[asyncio.Future[Any]] = []
+        self.weight, self._queue, self._most = 0, queue, most
+        self.top_up()
+
+    def top_up(self) -> None:
+        """Take in those who have arrived since. Any thread may call it, before the batch's work begins."""
+        while self._queue and self.weight < self._most:
+            item, weight, future = self._queue.popleft()
+            self.append(item)
+            self.futures.append(future)
+            self.weight += weight
 
 
 class Batcher[Key: Hashable, Item, Answer]:
@@ -17,7 +33,7 @@ class Batcher[Key: Hashable, Item, Answer]:
 
     def __init__(
         self,
-        run: Callable[[Key, list[Item]], Awaitable[Sequence[Answer | Exception]]],
+        run: Callable[[Key, Batch[Item]], Awaitable[Sequence[Answer | Exception]]],
         *,
         most: int,
         backlog: int = 20_000,
@@ -50,12 +66,13 @@ class Batcher[Key: Hashable, Item, Answer]:
     async def _serve(self, loop: asyncio.AbstractEventLoop, key: Key, queue: Waiting[Item, Answer]) -> None:
         try:
             while queue:
-                items, futures = self._take(queue)
+                batch = Batch(queue, self._most)
                 try:
-                    answers = await self._run(key, items)
+                    answers = await self._run(key, batch)
                 except Exception as error:
-                    answers = [error] * len(items)
-                for future, answer in zip(futures, answers, strict=True):
+                    answers = [error] * len(batch)
+                self._waiting -= batch.weight
+                for future, answer in zip(batch.futures, answers, strict=True):
                     if future.done():
                         continue
                     if isinstance(answer, Exception):
@@ -64,16 +81,6 @@ class Batcher[Key: Hashable, Item, Answer]:
                         future.set_result(answer)
         finally:
             del self._queues[loop, key]
-
-    def _take(self, queue: Waiting[Item, Answer]) -> tuple[list[Item], list[asyncio.Future[Answer]]]:
-        items, futures, taken = [], [], 0
-        while queue and taken < self._most:
-            item, weight, future = queue.popleft()
-            items.append(item)
-            futures.append(future)
-            taken += weight
-        self._waiting -= taken
-        return items, futures
 
 
 def shared[Key: Hashable, Answer](run: Callable[[Key], Awaitable[Answer]]) -> Callable[[Key], asyncio.Future[Answer]]:

@@ -1,12 +1,12 @@
 """Group commit: requests that arrive while a game's transaction is under way share the next one."""
 
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 
 from boards import metrics
-from boards.batching import Batcher
+from boards.batching import Batch, Batcher
 from boards.ledger.receipts import Receipt, receipts
 from boards.ledger.results import Post
 from boards.ledger.submit import submit
@@ -23,9 +23,14 @@ WRITERS = ThreadPoolExecutor(4, "commit")
 
 
 def _commit(game_id: int, requests: list[list[Post]]) -> list[Answers | Exception]:
-    posts = list(chain.from_iterable(requests))
+    def posts() -> Iterator[Post]:
+        # This runs once the game is locked, so those who came while it waited for its turn are taken too.
+        if isinstance(requests, Batch):
+            requests.top_up()
+        yield from chain.from_iterable(requests)
+
     try:
-        outcome = submit(game_id, posts)
+        outcome = submit(game_id, posts())
     except (*sql.AWAY, Refusal):
         raise
     except Exception as error:
@@ -33,7 +38,7 @@ def _commit(game_id: int, requests: list[list[Post]]) -> list[Answers | Exceptio
             return [error]
         log.exception("A shared commit failed; each of its requests is tried alone")
         return [_commit(game_id, [request])[0] for request in requests]
-    metrics.BATCH_SIZE.observe(len(posts))
+    metrics.BATCH_SIZE.observe(len(outcome.answers))
     answers = iter(receipts(outcome))
     return [list(islice(answers, len(request))) for request in requests]
 

@@ -1,6 +1,6 @@
 """The one way in for results: API, console, import and gRPC all end here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from random import getrandbits
 
@@ -59,7 +59,7 @@ class Claim(Struct, gc=False):
     place: Place
 
 
-def submit(game_id: int, posts: Sequence[Post]) -> Outcome:
+def submit(game_id: int, posts: Iterable[Post]) -> Outcome:
     """Store results in one transaction, in order. One that is refused fails alone."""
     with writing(game_id) as write:
         answers = Intake(write).take(posts)
@@ -75,7 +75,7 @@ class Intake:
         self.rows: list[NewRow] = []
         self.replaced: dict[int, list[int]] = {}
 
-    def take(self, posts: Sequence[Post]) -> list[Accepted | Refusal]:
+    def take(self, posts: Iterable[Post]) -> list[Accepted | Refusal]:
         claims: list[Claim | Refusal] = []
         for post in posts:
             try:
@@ -153,7 +153,7 @@ class Intake:
             stored.state, tallies = HELD, [slot.tally for slot in slots]
         for slot, tally in zip(slots, tallies, strict=True):
             slot.tally = tally
-        waits = look and look != person.profile.look and (held or stored.hidden_by(board.freezes_at))
+        waits = look and (stored.hidden_by(board.freezes_at) or (held and look != person.profile.look))
         if look and not waits:
             write.players.set_look(person, look, shown_on=board.id)
         self._record(claim, person, stored, earlier, held, claim.change if waits else None)

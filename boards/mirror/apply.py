@@ -1,6 +1,7 @@
 """Carries each commit to Redis."""
 
 import logging
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,7 @@ from boards import signals
 from boards.mirror import connection, keys, repair
 from boards.mirror.catch_up import apply_calls
 from boards.mirror.items import Change
+from boards.mirror.reads import LEASE_SECONDS
 from boards.mirror.scripts import COUNT, Call
 from boards.models.base import random_tag
 from boards.models.specs import StreamSpec
@@ -33,6 +35,7 @@ def mirror_commit(changes: Sequence[Change], settings_changed: bool, **_: Any) -
         if settings_changed:
             with suppress(Unavailable), connection.reaching():
                 connection.client().set(keys.settings_stamp(), random_tag())
+            time.sleep(LEASE_SECONDS)
         signals.mirrored.send(None, streams={change.stream.id for change in changes})
     except Exception:
         log.exception("A commit was not mirrored to Redis; the worker will catch it up")

@@ -18,6 +18,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 
 from boards.batching import Batcher
+from boards.mirror import wire
 from boards.mirror.scripts import Call, Damaged, RedisAway
 
 log = logging.getLogger(__name__)
@@ -65,15 +66,11 @@ def reaching() -> Iterator[None]:
 
 def run_all(calls: Sequence[Call]) -> list[Any]:
     """The reply to each call, or a Damaged or RedisAway in its place."""
-
-    def send(some: Sequence[Call], send_source: bool) -> list[Any]:
-        pipeline = _queue(client(), some, send_source)
-        return list(pipeline.execute(raise_on_error=False))
-
     with reaching():
-        replies = send(calls, False)
+        replies = wire.send(client(), [call.command() for call in calls])
         if unknown := _unknown(replies):
-            for index, reply in zip(unknown, send([calls[index] for index in unknown], True), strict=True):
+            again = wire.send(client(), [calls[index].command(send_source=True) for index in unknown])
+            for index, reply in zip(unknown, again, strict=True):
                 replies[index] = reply
     return list(map(_explained, calls, replies, strict=True))
 
@@ -83,10 +80,10 @@ def run(calls: Sequence[Call]) -> list[Any]:
 
 
 async def run_on(node: Any, calls: list[Call]) -> list[Any]:
-    """As run_all, from an event loop."""
-    replies = list(await _queue(node, calls, False).execute(raise_on_error=False))
+    """As run_all, from an event loop. One call at a time for each node."""
+    replies = await wire.send_async(node, [call.command() for call in calls])
     if unknown := _unknown(replies):
-        again = await _queue(node, [calls[index] for index in unknown], True).execute(raise_on_error=False)
+        again = await wire.send_async(node, [calls[index].command(send_source=True) for index in unknown])
         for index, reply in zip(unknown, again, strict=True):
             replies[index] = reply
     return replies
@@ -110,13 +107,6 @@ def raised(replies: list[Any]) -> list[Any]:
         if isinstance(reply, Exception):
             raise reply
     return replies
-
-
-def _queue(node: Any, calls: Sequence[Call], send_source: bool) -> Any:
-    pipeline = node.pipeline(transaction=False)
-    for call in calls:
-        pipeline.execute_command(*call.command(send_source))
-    return pipeline
 
 
 def _unknown(replies: list[Any]) -> list[int]:

@@ -10,11 +10,14 @@ from boards.batching import shared
 from boards.mirror import connection, keys, repair, replicas
 from boards.mirror.scripts import GET, Call, Damaged, Script
 from boards.models import sql
+from boards.models.base import random_tag
 from boards.models.specs import StreamSpec
 
 # Apart from the other threads, so that repairs after a flush cannot hold up writes.
 REPAIRERS = ThreadPoolExecutor(2, "repair")
 PER_CALL = 1_000
+# A process trusts the settings stamp for this long, and a change of settings waits this long before it is answered.
+LEASE_SECONDS = 0.02
 
 
 def _repair(stream: StreamSpec, head: str, generation: str) -> bool:
@@ -27,10 +30,12 @@ async def _repaired(damage: tuple[StreamSpec, str, str]) -> bool:
     return await sql.in_thread(_repair, *damage, threads=REPAIRERS)
 
 
-async def settings_stamp() -> bytes | None:
+async def settings_stamp() -> bytes:
     """Changes whenever a key, board or period does."""
     with connection.reaching():
-        stamp: bytes | None = await connection.async_client().get(keys.settings_stamp())
+        redis, key, new = connection.async_client(), keys.settings_stamp(), random_tag().encode()
+        # A missing stamp is replaced, or a change between two flushes would go unnoticed.
+        stamp: bytes = await redis.get(key) or await redis.set(key, new, nx=True, get=True) or new
         return stamp
 
 

@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, Final
 
-from boards.mirror import cleanup, connection, items, keys
-from boards.mirror.catch_up import Gone, catch_up
-from boards.mirror.scripts import FILL, SWITCH, Call
+from boards.mirror import connection, generations, items, keys
+from boards.mirror.catch_up import Gone
+from boards.mirror.scripts import FILL, Call
 from boards.models import people, sql
-from boards.models.base import random_tag
 from boards.models.players import NUMBER_MASK, player_key
 from boards.models.specs import StreamSpec
-from boards.rules.errors import Unavailable
 from boards.rules.order import is_official
 
 # Small enough that Redis is busy for a few milliseconds, and that Lua can unpack one set's arguments.
@@ -39,21 +36,8 @@ def rebuild(stream: StreamSpec, progress: Callable[[int], object] = lambda rows:
     found = sql.rows("SELECT counter, tag FROM boards_stream WHERE id = $1 AND token = $2", stream.id, stream.token)
     if not found:
         raise Gone
-    heads, generation = keys.heads(stream), random_tag()
-    waiting = list(heads)
-    try:
+    with generations.replacing(stream) as generation:
         _fill(stream, generation, items.version(*found[0]), progress)
-        while waiting:
-            catch_up(stream, generation)
-            for head in list(waiting):
-                if (previous := connection.run([Call(SWITCH, head, [generation])])[0]) is not None:
-                    waiting.remove(head)
-                    cleanup.drop_generation(head, previous.decode())
-    except Exception:
-        with suppress(Unavailable):
-            for head in waiting:
-                cleanup.drop_generation(head, generation)
-        raise
 
 
 def chunks(stream: StreamSpec) -> Iterator[tuple[int, Chunk]]:

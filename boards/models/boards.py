@@ -72,6 +72,8 @@ class Ranking(models.Model):
     class State(models.TextChoices):
         BUILDING = "building"
         READY = "ready"
+        # Still shown while its successor is built.
+        OUTGOING = "outgoing"
         ARCHIVED = "archived"
 
     period = models.ForeignKey(Period, models.CASCADE, related_name="rankings")

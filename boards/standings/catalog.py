@@ -1,6 +1,7 @@
 """Every game's keys, boards and periods, held in memory so that a read needs no Postgres."""
 
 import asyncio
+import time
 from contextlib import suppress
 from threading import Lock
 
@@ -28,7 +29,7 @@ used_keys: set[int] = set()
 _loading = Lock()
 _catalog: Catalog | None = None
 _stamp: object = object()
-_postgres_away = False
+_checked_at = _renewed_at = float("-inf")
 
 
 def refresh() -> Catalog:
@@ -46,37 +47,37 @@ def refresh() -> Catalog:
         return _catalog
 
 
-async def _reload() -> Catalog:
-    global _postgres_away
-    try:
-        catalog = await sql.in_thread(refresh)
-    except Unavailable:
-        _postgres_away = True
-        if _catalog is None:
-            raise
-        return _catalog
-    _postgres_away = False
+@shared
+async def _checked(_: None) -> Catalog | Unavailable:
+    global _stamp, _checked_at
+    started, stamp = time.monotonic(), object()
+    if _catalog:
+        with suppress(Unavailable):
+            stamp = await reads.settings_stamp()
+    if _catalog and stamp == _stamp:
+        catalog = _catalog
+    else:
+        try:
+            catalog = await sql.in_thread(refresh)
+        except Unavailable as away:
+            return _catalog or away
+    _stamp, _checked_at = stamp, started
     return catalog
 
 
-@shared
-async def _checked(_: None) -> Catalog:
-    global _stamp
-    if _catalog is None:
-        return await _reload()
-    try:
-        stamp: object = await reads.settings_stamp()
-    except Unavailable:
-        stamp = object()
-    if stamp != _stamp and not _postgres_away:
-        await _reload()
-        _stamp = stamp
-    return _catalog
-
-
-def current() -> asyncio.Future[Catalog]:
+async def current() -> Catalog:
     """The catalog with every change that had been answered before this call, by any process."""
-    return _checked(None)
+    global _renewed_at
+    now = time.monotonic()
+    if _catalog and now - _checked_at < reads.LEASE_SECONDS:
+        # Renewed early, so that a busy process never waits for it.
+        if now - max(_checked_at, _renewed_at) > reads.LEASE_SECONDS / 2:
+            _renewed_at = now
+            _checked(None)
+        return _catalog
+    if isinstance(catalog := await _checked(None), Unavailable):
+        raise catalog
+    return catalog
 
 
 async def keep_fresh() -> None:
@@ -84,7 +85,7 @@ async def keep_fresh() -> None:
     while True:
         for _ in range(KEY_USE_SECONDS // POLL_SECONDS):
             with suppress(Unavailable):
-                await _reload()
+                await sql.in_thread(refresh)
             await asyncio.sleep(POLL_SECONDS)
         if used_keys:
             with suppress(Unavailable):
