@@ -1,0 +1,1 @@
+"""From standings and histories to files."""
