@@ -23,5 +23,5 @@ class Directory(Reader):
         return [items.unpack_profile(value) if value else None for value in await self.values(numbers)]
 
     async def friends(self, number: int) -> list[str]:
-        _, value = await self.ask(GET, 0, [b"", *keys.friends_address(number)])
+        _, value = await self.ask(GET, 0, [*keys.friends_address(number)])
         return items.unpack_friends(value) if value else []

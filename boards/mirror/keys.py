@@ -9,6 +9,7 @@ HEAD:GEN:iN, fN       in a directory: player id → number, and number → frien
 """
 
 from binascii import crc_hqx
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import count
 from zlib import crc32
@@ -52,6 +53,13 @@ def address(number: int, shards: int = 1) -> tuple[bytes, bytes]:
     """The bucket and field of a player, who is in the shard `number % shards`."""
     bucket, field = divmod(number // shards, PER_BUCKET)
     return b"h%d" % bucket, FIELDS[field]
+
+
+def addresses(numbers: Iterable[int], shards: int = 1) -> list[bytes]:
+    flat: list[bytes] = []
+    for number in numbers:
+        flat += address(number, shards)
+    return flat
 
 
 def id_address(player: str) -> tuple[bytes, bytes]:

@@ -60,25 +60,23 @@ class Reader:
         return await asyncio.gather(*(self.ask(script, shard, args) for shard in range(self.stream.shards)))
 
     async def version(self) -> bytes:
-        return b" ".join(version for (version,) in await self.ask_all(GET, [b""]))
+        return b" ".join(version for (version,) in await self.ask_all(GET, []))
 
     async def values(self, numbers: Sequence[int]) -> list[bytes]:
         """What is stored for each player; empty for none."""
         shards = self.stream.shards
-        indexes: list[list[int]] = [[] for _ in range(shards)]
-        for index, number in enumerate(numbers):
-            indexes[number % shards].append(index)
-        found = [b""] * len(numbers)
-
-        async def fetch(shard: int, some: list[int]) -> None:
-            for start in range(0, len(some), PER_CALL):
-                part = some[start : start + PER_CALL]
-                args = [b"", *(half for index in part for half in keys.address(numbers[index], shards))]
-                for index, value in zip(part, (await self.ask(GET, shard, args))[1:], strict=True):
-                    found[index] = value
-
         if shards == 1:
-            await fetch(0, indexes[0])
-        else:
-            await asyncio.gather(*map(fetch, range(shards), indexes, strict=True))
+            return await self._values_in(0, numbers)
+        groups: list[list[int]] = [[] for _ in range(shards)]
+        for number in numbers:
+            groups[number % shards].append(number)
+        found = list(map(iter, await asyncio.gather(*map(self._values_in, range(shards), groups, strict=True))))
+        return [next(found[number % shards]) for number in numbers]
+
+    async def _values_in(self, shard: int, numbers: Sequence[int]) -> list[bytes]:
+        found: list[bytes] = []
+        for start in range(0, len(numbers), PER_CALL):
+            found += (
+                await self.ask(GET, shard, keys.addresses(numbers[start : start + PER_CALL], self.stream.shards))
+            )[1:]
         return found

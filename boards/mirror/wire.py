@@ -4,6 +4,8 @@ For one server this uses redis-py's connection directly, at a fraction of the co
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from threading import local
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,55 +15,64 @@ import redis.asyncio
 
 type Command = tuple[Any, ...]
 
-_links: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
+_async_links: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
+_thread = local()
 
 
 def send(node: Any, commands: Sequence[Command]) -> list[Any]:
     if isinstance(node, redis.RedisCluster):
         return list(_pipeline(node, commands).execute(raise_on_error=False))
-    link = node.connection_pool.get_connection()
-    try:
-        link.send_packed_command(_packed(commands))
-        replies = []
-        for _ in commands:
-            try:
-                replies.append(link.read_response())
-            except redis.ResponseError as error:
-                replies.append(error)
-        return replies
-    except BaseException:
-        link.disconnect()
-        raise
-    finally:
-        node.connection_pool.release(link)
+    if getattr(_thread, "node", None) is not node:
+        _thread.node, _thread.link = node, _new_link(node)
+    # A restart may have closed the link while it was idle.
+    with suppress(redis.ConnectionError):
+        return _exchange(_thread.link, commands)
+    return _exchange(_thread.link, commands)
 
 
 async def send_async(node: Any, commands: Sequence[Command]) -> list[Any]:
     """One call at a time for each node."""
     if isinstance(node, redis.asyncio.RedisCluster):
         return list(await _pipeline(node, commands).execute(raise_on_error=False))
-    if (link := _links.get(node)) is None:
-        link = _links[node] = node.connection_pool.make_connection()
+    if (link := _async_links.get(node)) is None:
+        link = _async_links[node] = _new_link(node)
+    with suppress(redis.ConnectionError):
+        return await _exchange_async(link, commands)
+    return await _exchange_async(link, commands)
+
+
+def _new_link(node: Any) -> Any:
+    return node.connection_pool.connection_class(**node.connection_pool.connection_kwargs)
+
+
+def _exchange(link: Any, commands: Sequence[Command]) -> list[Any]:
+    replies = []
     try:
-        return await _exchange(link, commands)
-    except redis.ConnectionError:
-        # A restart may have closed it while it was idle.
-        return await _exchange(link, commands)
+        link.send_packed_command(_packed(commands), check_health=False)
+        for _ in commands:
+            try:
+                replies.append(link.read_response())
+            except redis.ResponseError as error:
+                replies.append(error)
+    except BaseException:
+        link.disconnect()
+        raise
+    return replies
 
 
-async def _exchange(link: Any, commands: Sequence[Command]) -> list[Any]:
+async def _exchange_async(link: Any, commands: Sequence[Command]) -> list[Any]:
+    replies = []
     try:
         await link.send_packed_command(_packed(commands), check_health=False)
-        replies = []
         for _ in commands:
             try:
                 replies.append(await link.read_response())
             except redis.ResponseError as error:
                 replies.append(error)
-        return replies
     except BaseException:
         await link.disconnect(nowait=True)
         raise
+    return replies
 
 
 def _packed(commands: Sequence[Command]) -> list[bytes]:

@@ -13,6 +13,7 @@ TAIL = 16
 UNOFFICIAL = 1 << 31
 MICROSECOND = timedelta(microseconds=1)
 NUMBER_BITS = 40
+_number = int.from_bytes
 
 # When a result happened, then when it arrived: one integer that orders a board's whole history.
 type Moment = int
@@ -43,7 +44,7 @@ def decode_values(columns: Sequence[Column], member: bytes) -> list[int]:
     for column in columns:
         head = member[start]
         size = head - 128 if head >= 128 else 127 - head
-        key = int.from_bytes(member[start + 1 : start + 1 + size]) - (0 if head >= 128 else 1 << 8 * size)
+        key = _number(member[start + 1 : start + 1 + size]) - (0 if head >= 128 else 1 << 8 * size)
         values.append(-key if column.order == "desc" else key)
         start += size + 1
     return values
@@ -58,11 +59,15 @@ def values_part(member: bytes) -> bytes:
 
 
 def reached_of(member: bytes) -> Moment:
-    return int.from_bytes(member[-TAIL:-4])
+    return _number(member[-TAIL:-4])
+
+
+def time_reached(member: bytes) -> datetime:
+    return EARLIEST + _number(member[-TAIL:-9]) * MICROSECOND
 
 
 def player_of(member: bytes) -> int:
-    return int.from_bytes(member[-4:]) & (UNOFFICIAL - 1)
+    return _number(member[-4:]) & (UNOFFICIAL - 1)
 
 
 def is_official(member: bytes) -> bool:

@@ -44,7 +44,10 @@ def rows_of(view: View, piece: Slice, profiles: Sequence[Profile | None], moving
     baseline = view.period.baseline_ranks if moving and view.moving else None
     rows, position = [], piece.start
     for member, rank, profile in zip(piece.members, ranks.ranks(piece, board.rules.ties), profiles, strict=True):
-        player, look = (profile.id, profile.look_on(board.id)) if profile and not profile.banned else (None, REMOVED)
+        if profile is None or profile.banned:
+            player, look = None, REMOVED
+        else:
+            player, look = profile.id, profile.look_on(board.id) if profile.pins else profile.look
         values = order.decode_values(columns, member)
         position += 1
         rows.append(
@@ -58,7 +61,7 @@ def rows_of(view: View, piece: Slice, profiles: Sequence[Profile | None], moving
                 first.text(values[0]),
                 [column.text(value) for column, value in zip(others, values[1:], strict=True)] if others else [],
                 first.display(values[0]),
-                order.time_of(order.reached_of(member)),
+                order.time_reached(member),
                 None if baseline is None or rank is None else _movement(baseline, order.player_of(member), rank),
             )
         )

@@ -17,8 +17,8 @@ DRAIN_SECONDS = 10
 KEEP_ALIVE_SECONDS = 75
 
 
-def serve(listener: socket.socket) -> None:
-    config = uvicorn.Config(
+def configuration() -> uvicorn.Config:
+    return uvicorn.Config(
         "leaderboard_site.asgi:application",
         loop="uvloop",
         http=BoundedProtocol,
@@ -35,6 +35,10 @@ def serve(listener: socket.socket) -> None:
         access_log=False,
         log_config=None,
     )
+
+
+def serve(listener: socket.socket) -> None:
+    config = configuration()
     config.load()
     gc.freeze()  # The collector need not walk the imported code again and again.
     uvicorn.Server(config).run([listener])
