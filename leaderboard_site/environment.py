@@ -48,12 +48,23 @@ def checked(name: str, check: Callable[[str], str], allowed: str) -> str:
     return read(name, "", lambda name: check(env.str(name)), allowed)
 
 
-def checked_list(name: str, default: list[str], check: Callable[[str], str], allowed: str) -> list[str]:
-    def parse(name: str) -> list[str]:
+def checked_list[T](name: str, default: list[T], check: Callable[[str], T], allowed: str) -> list[T]:
+    def parse(name: str) -> list[T]:
         items: list[str] = env.list(name)
         return [check(item.strip()) for item in items]
 
     return read(name, default, parse, f"a comma-separated list of {allowed}")
+
+
+def pairs(name: str) -> dict[str, str]:
+    return read(name, dict[str, str](), env.dict, "a comma-separated list of settings like name=value")
+
+
+def host_and_port(address: str) -> tuple[str, int]:
+    parts = urlsplit(f"//{address}")
+    if not parts.hostname or not parts.port:
+        raise ValueError
+    return parts.hostname, parts.port
 
 
 def database(url: str) -> dict[str, Any]:

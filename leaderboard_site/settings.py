@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
@@ -43,6 +44,7 @@ _redis_url = env.checked("REDIS_URL", env.redis_url, "like redis://host:6379/0, 
 PRIVATE_REDIS = not _redis_url
 REDIS_URL = _redis_url or _data.redis_url
 REDIS_CLUSTER = env.flag("REDIS_CLUSTER")
+REDIS_CLUSTER_NODES = env.checked_list("REDIS_CLUSTER_NODES", [], env.host_and_port, "nodes like host:6379")
 REDIS_REPLICA_URLS = env.checked_list("REDIS_REPLICA_URLS", [], env.redis_url, "URLs like redis://host:6379/0")
 REDIS_REPLICA_READS = env.flag("REDIS_REPLICA_READS")
 if REDIS_CLUSTER and PRIVATE_REDIS:
@@ -60,6 +62,9 @@ ADDRESS_RATE_LIMIT = env.number("LEADERBOARD_ADDRESS_RATE_LIMIT", 2_000, most=10
 WEBHOOKS_ALLOW_PRIVATE = env.flag("LEADERBOARD_WEBHOOKS_ALLOW_PRIVATE")
 KAFKA_BROKERS = env.text("LEADERBOARD_KAFKA_BROKERS")
 KAFKA_TOPIC = env.text("LEADERBOARD_KAFKA_TOPIC", "leaderboard.events")
+KAFKA_OPTIONS = env.pairs("LEADERBOARD_KAFKA_OPTIONS")
+if KAFKA_BROKERS and not find_spec("confluent_kafka"):
+    raise ImproperlyConfigured("LEADERBOARD_KAFKA_BROKERS needs an extra. In the checkout, run: pip install '.[kafka]'")
 GRPC_PORT = env.number("LEADERBOARD_GRPC_PORT", None, most=65_535)
 GRPC_HOST = env.text("LEADERBOARD_GRPC_HOST", "127.0.0.1")
 METRICS_TOKEN = env.text("LEADERBOARD_METRICS_TOKEN")
@@ -173,5 +178,7 @@ LOGGING = {
         # Below WARNING these two log whole URLs, which may hold tokens.
         "uvicorn": {"level": "WARNING"},
         "httpx": {"level": "WARNING"},
+        # It prints a traceback every second while Redis is away, which the mirror reports in one line.
+        "channels_redis": {"level": "CRITICAL"},
     },
 }

@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import local
-from typing import Any, LiteralString
 
 import msgspec
-import psycopg
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 from boards.models import silence
+from boards.models.prepared import rows as rows
 from boards.rules.errors import Unavailable
 
 log = logging.getLogger(__name__)
@@ -31,16 +30,6 @@ _logged_at = float("-inf")
 class PostgresAway(Unavailable):
     def __init__(self) -> None:
         super().__init__("the database is not available; try again, with the same match id for a result")
-
-
-def rows(query: LiteralString, *params: object) -> list[Any]:
-    """Run a query with $1, $2… placeholders."""
-    connection.ensure_connection()
-    raw = connection.connection
-    raw.prepare_threshold = 5
-    with connection.wrap_database_errors:
-        cursor = psycopg.RawCursor(raw).execute(query, params, prepare=True, binary=True)
-        return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
 
 
 def json(value: object) -> str:

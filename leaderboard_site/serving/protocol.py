@@ -23,6 +23,8 @@ class Refusal(Exception):
         title = HTTPStatus(self.status).phrase
         problem = {"type": "about:blank", "title": title, "status": self.status, "detail": self.detail}
         response = HttpResponse(msgspec.json.encode(problem), "application/problem+json", self.status)
+        # A page on another origin may read why it was refused.
+        response["Access-Control-Allow-Origin"] = "*"
         if self.status == HTTPStatus.SERVICE_UNAVAILABLE:
             response["Retry-After"] = "1"
         if self.status == HTTPStatus.REQUEST_TIMEOUT:

@@ -132,7 +132,8 @@ class Cluster(Servers):
             for index in range(6 if replicas else 3)
         ]
         self.url = self.nodes[0].url
-        self.env = {"REDIS_URL": self.url, "REDIS_CLUSTER": "true"}
+        others = ",".join(f"{HOST}:{node.port}" for node in self.nodes[1:])
+        self.env = {"REDIS_URL": self.url, "REDIS_CLUSTER": "true", "REDIS_CLUSTER_NODES": others}
 
     def connect(self):
         for index, node in enumerate(self.nodes[:3]):

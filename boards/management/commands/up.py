@@ -67,11 +67,8 @@ def refuse_bad_options(port: int, workers: int) -> None:
         raise CommandError("--port must be from 1 to 65535.")
     if not 1 <= workers <= MOST_WORKERS:
         raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}.")
-    extras = [(settings.GRPC_PORT, "grpc", "grpcio"), (settings.KAFKA_BROKERS, "confluent_kafka", "confluent-kafka")]
-    for wanted, module, package in extras:
-        if wanted and not find_spec(module):
-            extra = module.rpartition("_")[2]
-            raise CommandError(f"The settings ask for {package}. In the checkout, run: pip install '.[{extra}]'")
+    if settings.GRPC_PORT and not find_spec("grpc"):
+        raise CommandError("LEADERBOARD_GRPC_PORT needs an extra. In the checkout, run: pip install '.[grpc]'")
 
 
 @contextmanager
