@@ -115,7 +115,6 @@ def _guard(part: str, find: Callable[[Request, str], object], role: Role) -> Cal
             with timezone.override(request.seat.board.zone if request.seat.board else "UTC"):
                 return view(request, **parts)
 
-        guarded.__dict__["role"] = role
         return user_view(guarded)
 
     return decorate

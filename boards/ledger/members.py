@@ -58,9 +58,10 @@ def accept(token: str, user: User) -> None:
 
 def withdraw(game_id: int, invitation_id: int, actor: Actor) -> None:
     with writing(game_id) as write:
-        for invitation in Invitation.objects.filter(game_id=game_id, id=invitation_id):
-            invitation.delete()
-            write.audit(actor, "invitation.withdrawn", detail=_described(invitation))
+        if not (invitation := Invitation.objects.filter(game_id=game_id, id=invitation_id).first()):
+            raise NotFound("this invitation has already been used or withdrawn")
+        invitation.delete()
+        write.audit(actor, "invitation.withdrawn", detail=_described(invitation))
 
 
 def find_member(game_id: int, member_id: int) -> Member:
