@@ -90,7 +90,7 @@ class Game:
                 self._add_results(database, board, rankings, keep, [(n, score(n)) for n in some])
         if have < count:
             self._announce(f"SELECT stream_id {of_board}", board, count)
-        wait_for(lambda: self._is_mirrored(slug, count), 120 + count // 10_000, f"Redis to hold {slug}")
+        wait_for(lambda: self._is_mirrored(slug, count), 120 + count // 5_000, f"Redis to hold {slug}")
 
     def _add_results(self, database, board, rankings, keep, scores):
         now, base, columns = datetime.now(UTC), self.id << 32, [Column()]
