@@ -51,10 +51,10 @@ def check_again(draft_id: int, choices: Choices) -> Import:
 
 
 @transaction.atomic
-def confirm(draft_id: int, check_id: int, actor: Actor) -> Import:
+def confirm(draft_id: int, check_id: str, actor: Actor) -> Import:
     """`check_id` is the job whose report the user saw."""
     draft = _waiting(draft_id)
-    if draft.job_id != check_id:
+    if str(draft.job_id) != check_id:
         raise Conflict("The file has been checked again since this preview. Read the new one first.")
     draft.parts.filter(kind=ImportPart.Kind.UPLOAD).delete()
     imports.start(draft, choices_of(draft), report_of(draft), actor)
