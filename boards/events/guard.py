@@ -27,8 +27,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 def check(address: IPv4Address | IPv6Address) -> None:
     if not (settings.WEBHOOKS_ALLOW_PRIVATE or is_public(address)):
         raise Invalid(
-            "url: the address is private or loopback; the operator can allow those with "
-            "LEADERBOARD_WEBHOOKS_ALLOW_PRIVATE=true"
+            "url is private or loopback; the operator can allow that with LEADERBOARD_WEBHOOKS_ALLOW_PRIVATE=true"
         )
 
 

@@ -64,7 +64,7 @@ async def _attempt(pool: httpcore.AsyncConnectionPool, url: httpx.URL, secret: s
         async with asyncio.timeout(ANSWER_SECONDS):
             return await _post(pool, url, secret, message)
     except Refusal as refusal:
-        return Attempt(f"Not sent: {str(refusal).removeprefix('url: ')}")
+        return Attempt(f"Not sent: the address{str(refusal).removeprefix('url')}")
     except TimeoutError, httpcore.TimeoutException:
         return Attempt("No answer in time")
     except httpcore.ProtocolError:

@@ -145,7 +145,7 @@ def _about_period(board: BoardSpec, run: Run, players: dict[int, Profile], cutof
     if run.type != leaders.CHANGED:
         return stored
     # No leader is announced during a freeze, but a freeze can be dated back.
-    if cutoff and max(run.created_at, datetime.fromisoformat(stored["reached_at"])) >= cutoff:
+    if cutoff and any(datetime.fromisoformat(stored[name]) >= cutoff for name in ("noticed_at", "reached_at")):
         return {"period": key, "withheld": FROZEN}
     previous = players.get(stored["previous_id"])
     return {

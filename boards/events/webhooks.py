@@ -20,12 +20,12 @@ from boards.rules.errors import Conflict, Invalid, NotFound
 PER_GAME = 20
 
 
-def create(game_id: int, url: str, format: str, types: Sequence[str], board_id: int | None, actor: Actor) -> Webhook:
+def create(
+    game_id: int, actor: Actor, url: str, format: str, types: Sequence[str] = (), board_id: int | None = None
+) -> Webhook:
     """It gets the events from now on. Discord's types are fixed."""
     _check_url(url)
     chosen = discord.TYPES if format == Webhook.Format.DISCORD else [kind for kind in TYPES if kind in types]
-    if not chosen:
-        raise Invalid("types: choose at least one kind of event")
     with writing(game_id) as write:
         board = write.board(board_id) if board_id else None
         if Webhook.objects.filter(game_id=game_id).count() >= PER_GAME:

@@ -73,7 +73,7 @@ def _settle(seen: BoardSpec, period: PeriodSpec, stream: StreamSpec) -> bool:
             entry = Entry.objects.filter(ranking__stream_id=stream.id, player_id=player_id).first()
             if entry is None or bytes(entry.member) > member:
                 return False
-            data = {"period": period.key, "player_id": player_id, "previous_id": before}
+            data = {"period": period.key, "player_id": player_id, "previous_id": before, "noticed_at": write.now}
             write.emit(CHANGED, board.id, data | _lead(board, bytes(entry.member)))
         Leader.objects.update_or_create(period_id=period.id, defaults={"player_id": player_id})
     return True
