@@ -1,6 +1,10 @@
 """The job that moves a closed period's standings from Redis to blocks in Postgres."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import batched
+
+from msgspec.msgpack import decode
 
 from boards.ledger import jobs, rankings
 from boards.ledger.write import writing
@@ -11,7 +15,9 @@ from boards.models.specs import BoardSpec
 from boards.rules import order, ranks
 from boards.rules.ranks import Slice
 
-ROWS_PER_STEP = 20_000
+ROWS_PER_FETCH = 20_000
+BLOCKS_PER_STEP = 200
+WINNERS = 10
 
 
 class _Blocks:
@@ -35,10 +41,6 @@ class _Blocks:
             members=pack(self.before.members),
         )
 
-    @property
-    def total(self) -> int:
-        return self.before.start + len(self.before.members)
-
 
 @jobs.handler("archive")
 def archive(job: Job) -> bool:
@@ -46,7 +48,9 @@ def archive(job: Job) -> bool:
     ranking_id, key = job.data["ranking"], job.data["period"]
     if Ranking.objects.filter(id=ranking_id, state="archived").exists():
         return True
-    top = _write_blocks(job, ranking_id)
+    _write_blocks(job, ranking_id)
+    first = ArchiveBlock.objects.filter(ranking_id=ranking_id, segment="", start=0).first()
+    top = tuple(decode(first.members)[:WINNERS]) if first else ()
     with writing(job.game_id) as write:
         board = write.game.boards.get(job.board_id or 0)
         period = board.periods.get(key) if board else None
@@ -54,7 +58,7 @@ def archive(job: Job) -> bool:
             # Deleted meanwhile, perhaps before the last blocks were written.
             jobs.enqueue(job.game_id, "purge_ranking", "Removing an old ranking", None, {"id": ranking_id})
             return True
-        rankings.release_stream(board, period.rankings[0])
+        rankings.release_stream(board.game_id, period.rankings[0])
         Ranking.objects.filter(id=ranking_id).update(state="archived")
         Period.objects.filter(id=period.id).update(state="final", baseline=None, baseline_day=None)
         if not period.backfilled:
@@ -65,31 +69,33 @@ def archive(job: Job) -> bool:
     return True
 
 
-def _write_blocks(job: Job, ranking_id: int) -> tuple[bytes, ...]:
-    """Returns the first ten members. Blocks that an interrupted run wrote are the same, and are kept."""
+def blocks_of(ranking_id: int, totals: dict[str, int]) -> Iterator[ArchiveBlock]:
+    """The archive that a ranking's entries make. `totals` counts each segment's entries as it goes."""
     segments: defaultdict[str, _Blocks] = defaultdict(_Blocks)
-    full: list[ArchiveBlock] = []
+
+    def cut(name: str) -> ArchiveBlock:
+        totals[name] = totals.get(name, 0) + len(segments[name].members)
+        return segments[name].cut(ranking_id, name)
+
     entries = Entry.objects.filter(ranking_id=ranking_id).order_by("member").values_list("member", "segments")
-    top: list[bytes] = []
-    for done, (member, names) in enumerate(entries.iterator(ROWS_PER_STEP), 1):
-        if done <= 10:
-            top.append(bytes(member))
+    for member, names in entries.iterator(ROWS_PER_FETCH):
         for name in ("", *names.split("\n")) if names else ("",):
-            blocks = segments[name]
-            blocks.members.append(bytes(member))
-            if len(blocks.members) == ArchiveBlock.SIZE:
-                full.append(blocks.cut(ranking_id, name))
-        if done % ROWS_PER_STEP == 0:
-            ArchiveBlock.objects.bulk_create(full, ignore_conflicts=True)
-            full, job.done = [], done
-            jobs.checkpoint(job)
-    full += [blocks.cut(ranking_id, name) for name, blocks in segments.items() if blocks.members]
-    ArchiveBlock.objects.bulk_create(full, ignore_conflicts=True, batch_size=500)
-    totals = [
-        ArchiveSegment(ranking_id=ranking_id, segment=name, total=blocks.total) for name, blocks in segments.items()
-    ]
-    ArchiveSegment.objects.bulk_create(totals, ignore_conflicts=True)
-    return tuple(top)
+            members = segments[name].members
+            members.append(bytes(member))
+            if len(members) == ArchiveBlock.SIZE:
+                yield cut(name)
+    yield from (cut(name) for name, blocks in segments.items() if blocks.members)
+
+
+def _write_blocks(job: Job, ranking_id: int) -> None:
+    """Blocks that an interrupted run wrote are the same, and are kept."""
+    totals: dict[str, int] = {}
+    for blocks in batched(blocks_of(ranking_id, totals), BLOCKS_PER_STEP, strict=False):
+        ArchiveBlock.objects.bulk_create(blocks, ignore_conflicts=True)
+        job.done = totals[""]
+        jobs.checkpoint(job)
+    segments = [ArchiveSegment(ranking_id=ranking_id, segment=name, total=total) for name, total in totals.items()]
+    ArchiveSegment.objects.bulk_create(segments, ignore_conflicts=True)
 
 
 def _winners(board: BoardSpec, top: tuple[bytes, ...]) -> list[dict[str, object]]:

@@ -6,7 +6,6 @@ from django.db import IntegrityError, transaction
 from boards.ledger import jobs, rankings, scheduling
 from boards.ledger.write import Actor, Write, writing
 from boards.models import Board, BoardCounter, Period
-from boards.models.loading import load_periods
 from boards.models.specs import BoardSpec
 from boards.rules import schedules, text
 from boards.rules.board import BoardFields, Rules, amend
@@ -25,23 +24,15 @@ def put_board(game_id: int, slug: str, fields: BoardFields, actor: Actor) -> tup
 
 
 def delete_board(game_id: int, board_id: int, actor: Actor) -> None:
-    """The board is gone at once; a job removes its results."""
+    """The board is gone at once; a job removes its results and final standings."""
     with writing(game_id) as write:
         board = write.board(board_id)
-        drop_periods(board, list(Period.objects.filter(board_id=board_id).values_list("id", flat=True)))
+        rankings.drop_periods(game_id, Period.objects.filter(board_id=board_id).exclude(state="final"))
         total = BoardCounter.objects.get(board_id=board_id).submissions
         jobs.enqueue(game_id, "purge_board", f"Deleting {board.rules.title}", None, {"id": board_id}, total)
         Board.objects.filter(id=board_id).update(slug=None)
         write.audit(actor, "board.deleted", board)
         write.settings_changed(board_id)
-
-
-def drop_periods(board: BoardSpec, ids: list[int]) -> None:
-    periods = Period.objects.filter(id__in=ids)
-    for _, period in load_periods(periods):
-        for ranking in period.rankings:
-            rankings.retire(board, ranking)
-    periods.delete()
 
 
 def _create(write: Write, slug: str, rules: Rules, actor: Actor) -> BoardSpec:
@@ -65,6 +56,9 @@ def change_rules(write: Write, old: BoardSpec, rules: Rules, actor: Actor) -> Bo
     count = write.count(old.id)
     if count.submissions:
         _check_history_fits(old.rules, rules)
+    names = [schedules.parse(spelling).name for spelling in rules.schedules]
+    if contest := Period.objects.filter(board_id=old.id, schedule="", key__in=names).first():
+        raise Conflict(f"schedules: '{contest.key}' is the slug of one of the board's contests")
     row = Board.objects.filter(id=old.id)
     row.update(rules=msgspec.to_builtins(rules))
     if set(rules.schedules) - set(old.rules.schedules):
@@ -72,7 +66,8 @@ def change_rules(write: Write, old: BoardSpec, rules: Rules, actor: Actor) -> Bo
     kept = {schedules.parse(spelling).name for spelling in rules.schedules if spelling in old.rules.schedules}
     if rules.timezone != old.rules.timezone:
         kept = set()
-    drop_periods(old, [period.id for period in old.open_periods if period.schedule and period.schedule not in kept])
+    unscheduled = Period.objects.filter(board_id=old.id, state="open").exclude(schedule__in=["", *kept])
+    rankings.drop_periods(old.game_id, unscheduled)
     write.audit(actor, "board.changed", write.reload(old.id), detail=", ".join(changed))
     rankings.reconcile(write, old.id)
     scheduling.open_current(write, old.id)

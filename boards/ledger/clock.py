@@ -29,14 +29,15 @@ def advance(game_id: int, board_id: int) -> None:
 
 def held_results(board: BoardSpec, period: PeriodSpec) -> bool:
     """Whether the period has results that wait for review, which keeps it from becoming final."""
-    held = Submission.objects.filter(board_id=board.id, state=HELD, replaced_at=None)
+    held = Submission.objects.filter(board_id=board.id, state=HELD, replaced_at=None, player__banned=False)
     return bool(period.ends_at) and held.filter(at__gte=period.starts_at, at__lt=period.ends_at).exists()
 
 
 def _advance(write: Write, board: BoardSpec, period: PeriodSpec) -> bool:
     news = _news(period, write.now)
     if not news and _past_grace(board, period, write.now) and rankings.settled(board, period, write.now):
-        if jobs.unfinished().filter(board_id=board.id, kind="import").exists():
+        # A thaw may still move players to other segments.
+        if jobs.unfinished().filter(board_id=board.id, kind__in=("import", "thaw")).exists():
             return False
         if not held_results(board, period):
             _close(board, period)
@@ -55,7 +56,7 @@ def _close(board: BoardSpec, period: PeriodSpec) -> None:
     [whole] = [ranking for ranking in period.rankings if ranking.selection.cutoff is None]
     for ranking in period.rankings:
         if ranking is not whole:
-            rankings.retire(board, ranking)
+            rankings.retire(board.game_id, ranking)
     size = Stream.objects.get(ranking__id=whole.id).size
     data = {"period": period.key, "ranking": whole.id}
     jobs.enqueue(board.game_id, "archive", f"Archiving {period.title or period.key}", board.id, data, size)

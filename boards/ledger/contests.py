@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from django.db.models import F
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from boards.ledger import boards, jobs, rankings
+from boards.ledger import jobs, rankings
 from boards.ledger.entries import targets
 from boards.ledger.scheduling import stored_period
 from boards.ledger.write import Actor, Write, writing
@@ -65,7 +65,7 @@ def delete_contest(game_id: int, board_id: int, key: str, actor: Actor) -> None:
     """Its results stay in the history."""
     with writing(game_id) as write:
         board = write.board(board_id)
-        boards.drop_periods(board, [_contest(board, key).id])
+        rankings.drop_periods(game_id, Period.objects.filter(id=_contest(board, key).id))
         write.audit(actor, "contest.deleted", board, detail=key)
         _settle(write, board)
     jobs.hurry(board_id)

@@ -1,11 +1,13 @@
 """Voiding a result, restoring it, and approving one that was held."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from boards.ledger import history
+from boards.ledger.looks import LookChange
 from boards.ledger.write import Actor, Write, writing
 from boards.models import Submission
+from boards.models.loading import shown_before
 from boards.models.specs import BoardSpec
 from boards.rules import limits, text
 from boards.rules.errors import Conflict, Invalid
@@ -32,12 +34,13 @@ def set_state(write: Write, board: BoardSpec, submissions: Sequence[Submission],
         # A frozen table may still show the result that this one replaced.
         same = Submission.objects.filter(player_id=replacement.player_id, board_id=board.id, match=replacement.match)
         numbers += same.values_list("number", flat=True)
-    Submission.objects.filter(board_id=board.id, number__in=numbers).update(state=state, reason=reason or None)
+    changed = Submission.objects.filter(board_id=board.id, number__in=numbers)
+    changed.update(state=state, reason=reason or None)
     for submission in submissions:
         write.emit("result.voided" if state == VOIDED else "result.accepted", board.id, {"first": submission.number})
     if state == COUNTED:
-        cutoff = board.freezes_at or limits.LATEST
-        release_profiles(write, board, [s for s in submissions if s.profile and s.at < cutoff and not s.revision])
+        waiting = shown_before(changed.filter(profile__isnull=False), board.freezes_at)
+        release_profiles(write, board, list(waiting.order_by("number")))
     write.entries.refold(board, write.players.with_ids(submission.player_id for submission in submissions))
 
 
@@ -50,6 +53,19 @@ def release_profiles(write: Write, board: BoardSpec, submissions: Sequence[Submi
             with suppress(Invalid):
                 write.players.set_look(person, write.players.look_after(person, submission.profile), board.id)
     Submission.objects.filter(board_id=board.id, number__in=[s.number for s in submissions]).update(profile=None)
+
+
+def overrule_waiting(write: Write, changes: Mapping[int, Sequence[LookChange]]) -> None:
+    """Keep the profile changes that still wait with these players' results from undoing newer ones."""
+    boards = [board.id for board in write.game.boards.values() if board.freezes_at or board.rules.screening]
+    results = Submission.objects.filter(player_id__in=changes, board_id__in=boards, profile__isnull=False)
+    for result in results:
+        rest = dict(result.profile or {})
+        for change in changes[result.player_id]:
+            named = change.get("attributes", {})
+            attributes = {name: value for name, value in rest.get("attributes", {}).items() if name not in named}
+            rest = {field: value for field, value in rest.items() if field not in change} | {"attributes": attributes}
+        Submission.objects.filter(pk=result.pk).update(profile=rest)
 
 
 def _move(

@@ -6,15 +6,16 @@ import msgspec
 from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
-from boards.ledger import boards, players, results, scheduling
-from boards.ledger.looks import look_change
+from boards.ledger import boards, players, rankings, results, scheduling
+from boards.ledger.looks import changed_look, look_change
 from boards.ledger.write import Actor, writing
 from boards.mirror import items
-from boards.models import ApiKey, Board, Game, Player, Submission
+from boards.models import ApiKey, Board, Game, Period, Player, Submission
 from boards.models.players import NUMBER_MASK, player_key
 from boards.rules import text
-from boards.rules.board import Rules
+from boards.rules.board import BoardFields, Rules, amend, describe
 from boards.rules.errors import Invalid
+from boards.rules.profiles import Look
 
 ORM = Actor("Django code")
 
@@ -22,8 +23,11 @@ ORM = Actor("Django code")
 @receiver(pre_save, sender=Player)
 def player_saving(instance: Player, **_: Any) -> None:
     text.player_id(instance.external_id)
-    change = look_change(instance.name, instance.country, instance.attributes, instance.avatar)
-    instance.country = change["country"]
+    attributes = _converted("attributes", instance.attributes, dict[str, str | None])
+    look = changed_look(Look(), look_change(instance.name, instance.country, attributes, instance.avatar))
+    instance.name, instance.country, instance.attributes = look.name, look.country, look.attributes
+    fields = _converted("friends", {"friends": instance.friends}, players.PlayerFields)
+    instance.friends = players.friends_in(fields)
     with writing(instance.game_id) as write:
         if instance.id is None:
             write.last_player += 1
@@ -92,11 +96,17 @@ def submission_changed(instance: Submission, **_: Any) -> None:
 
 
 @receiver(pre_save, sender=Board)
-def board_saving(instance: Board, **_: Any) -> None:
+def board_saving(instance: Board, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if instance._state.adding:
+        raise Invalid("a board is made by boards.ledger.boards.put_board, which also opens its periods")
+    text.slug("slug", instance.slug or "")
     with writing(instance.game_id) as write:
-        old = write.board(instance.id or 0)
-        boards.change_rules(write, old, msgspec.convert(instance.rules, Rules), ORM)
-        text.slug("slug", instance.slug or "")
+        old = write.board(instance.id)
+        if update_fields is None or "rules" in update_fields:
+            # By way of a caller's spelling, so that the API's checks apply.
+            spelled = msgspec.to_builtins(describe(_converted("rules", instance.rules, Rules)))
+            rules = amend(old.rules, _converted("rules", spelled, BoardFields))
+            instance.rules = msgspec.to_builtins(boards.change_rules(write, old, rules, ORM).rules)
         instance.unscheduled_until = write.board(instance.id).unscheduled_until
 
 
@@ -104,6 +114,14 @@ def board_saving(instance: Board, **_: Any) -> None:
 def board_deleting(instance: Board, **_: Any) -> None:
     if instance.slug:
         boards.delete_board(instance.game_id, instance.id, ORM)
+    # The cascade would take the final periods from under the job that removes their standings.
+    rankings.drop_periods(instance.game_id, Period.objects.filter(board_id=instance.id))
+
+
+@receiver(pre_save, sender=Game)
+def game_saving(instance: Game, **_: Any) -> None:
+    if instance._state.adding:
+        raise Invalid("a game is made by boards.ledger.games.create_game, which also makes its lock")
 
 
 @receiver([post_save, post_delete], sender=ApiKey)
@@ -112,6 +130,13 @@ def board_deleting(instance: Board, **_: Any) -> None:
 def settings_saved(instance: ApiKey | Board | Game, **_: Any) -> None:
     with writing(instance.id if isinstance(instance, Game) else instance.game_id) as write:
         write.settings_changed(instance.id if isinstance(instance, Board) else None)
+
+
+def _converted[T](field: str, value: object, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"{field}: {error}") from None
 
 
 def _stored_player(instance: Submission) -> list[int]:

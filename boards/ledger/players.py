@@ -1,5 +1,6 @@
 """Changing, banning and erasing players."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated
@@ -7,7 +8,8 @@ from typing import Annotated
 from django.db import transaction
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from boards.ledger.looks import look_change
+from boards.ledger.looks import LookChange, look_change
+from boards.ledger.moderation import overrule_waiting
 from boards.ledger.write import Actor, Write, writing
 from boards.mirror import cleanup, items, repair
 from boards.models import Entrant, Pace, sql
@@ -38,11 +40,17 @@ def put_players(
     with writing(game_id) as write:
         write.players.load(id for id, _ in changes if id.isprintable())
         judged: set[Person] = set()
+        looks: defaultdict[int, list[LookChange]] = defaultdict(list)
         for id, fields in changes:
             try:
-                answers.append(_put(write, id, fields, admin, judged))
+                person, change = _put(write, id, fields, admin, judged)
             except Refusal as refusal:
                 answers.append(refusal)
+                continue
+            answers.append(person)
+            if change and person.id not in write.players.new:
+                looks[person.id].append(change)
+        overrule_waiting(write, looks)
         refold_everywhere(write, list(judged))
     return answers
 
@@ -66,6 +74,10 @@ def revoke_tokens(game_id: int, player: str) -> None:
     with writing(game_id) as write:
         person = write.players.existing(text.player_id(player))
         write.players.update(person, token_epoch=person.profile.token_epoch + 1)
+
+
+def friends_in(fields: PlayerFields) -> list[str]:
+    return [text.player_id(friend, "friends") for friend in dict.fromkeys(fields.friends or ())]
 
 
 def refold_everywhere(write: Write, persons: Sequence[Person]) -> None:
@@ -105,14 +117,16 @@ def announce_ban(write: Write, person: Person, actor: Actor) -> None:
     write.audit(actor, kind, player_id=person.id)
 
 
-def _put(write: Write, id: str, fields: PlayerFields, admin: Actor | None, judged: set[Person]) -> Person:
+def _put(
+    write: Write, id: str, fields: PlayerFields, admin: Actor | None, judged: set[Person]
+) -> tuple[Person, LookChange]:
     roster, person = write.players, write.players.known.get(text.player_id(id))
     if admin is None and (fields.banned is not UNSET or fields.name_locked is not UNSET):
         raise Forbidden("banned and name_locked need a key with the admin scope")
     name, country, avatar = (None if v is UNSET else v or "" for v in (fields.name, fields.country, fields.avatar))
     change = look_change(name, country, fields.attributes or None, avatar)
     look = roster.look_after(person, change)
-    listed = [text.player_id(friend, "friends") for friend in dict.fromkeys(fields.friends or ())]
+    listed = friends_in(fields)
 
     person = person or roster.create(id, look)
     if admin and "name" in change:
@@ -129,4 +143,4 @@ def _put(write: Write, id: str, fields: PlayerFields, admin: Actor | None, judge
         roster.update(person, banned=fields.banned)
         announce_ban(write, person, admin)
         judged.add(person)
-    return person
+    return person, change

@@ -1,12 +1,14 @@
-"""Deleting big things a chunk at a time, and pruning what has aged out. None of it needs a game's lock."""
+"""Deleting big things a chunk at a time, and pruning what has aged out."""
 
 from datetime import timedelta
 from typing import Final
 
 from django.conf import settings
+from django.db.models import F
 from django.utils import timezone
 
-from boards.ledger import jobs
+from boards.ledger import jobs, rankings, refold
+from boards.ledger.write import writing
 from boards.mirror import cleanup
 from boards.models import (
     ArchiveBlock,
@@ -17,12 +19,15 @@ from boards.models import (
     GameCounter,
     Job,
     Pace,
+    Period,
     Submission,
     sql,
 )
+from boards.models.consumers import Relay
 from boards.models.specs import StreamSpec
 
 CHUNK = 10_000
+PERIODS_PER_STEP = 20
 ENTRIES: Final = """
     WITH gone AS (DELETE FROM boards_entry WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM boards_entry WHERE ranking_id = $1 AND player_id > $2 ORDER BY player_id LIMIT $3
@@ -53,6 +58,13 @@ def purge_board(job: Job) -> bool:
         sql.rows(SUBMISSIONS, job.data["id"], job.done, job.done + CHUNK)
         job.done += CHUNK
         return False
+    with writing(job.game_id) as write:
+        if periods := list(
+            Period.objects.filter(board_id=job.data["id"]).values_list("id", flat=True)[:PERIODS_PER_STEP]
+        ):
+            rankings.drop_periods(job.game_id, Period.objects.filter(id__in=periods))
+        if periods or not refold.unpin(write, job.data["id"]):
+            return False
     Pace.objects.filter(board_id=job.data["id"]).delete()
     Board.objects.filter(id=job.data["id"]).delete()
     return True
@@ -71,6 +83,10 @@ def prune() -> None:
 def _drop_events(game_id: int) -> None:
     before = timezone.now() - timedelta(days=settings.EVENT_DAYS)
     events = Event.objects.filter(game_id=game_id).order_by("number")
+    if settings.KAFKA_BROKERS:
+        # Whatever Kafka still lacks is kept, however old.
+        relayed = Relay.objects.filter(game_id=game_id).values_list("position", flat=True).first() or 0
+        events = events.filter(number__lte=relayed + 1 - F("count"))
     while old := [number for number, at in events.values_list("number", "created_at")[:1_000] if at < before]:
         events.filter(number__lte=old[-1]).delete()
 

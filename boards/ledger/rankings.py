@@ -7,11 +7,13 @@ handled alike: a ranking that fits is kept, one that is missing is built beside 
 from datetime import datetime
 from itertools import product
 
+from django.db.models import QuerySet
 from msgspec import structs
 
 from boards.ledger import jobs
 from boards.ledger.write import Write
-from boards.models import Ranking, Stream
+from boards.models import Period, Ranking, Stream
+from boards.models.loading import load_periods
 from boards.models.specs import BoardSpec, PeriodSpec, RankingSpec, StreamSpec
 from boards.rules.selection import Selection
 
@@ -61,24 +63,29 @@ def create(write: Write, board: BoardSpec, period: PeriodSpec, selection: Select
         jobs.enqueue(board.game_id, "refold", f"Ranking {period.title or period.key}", board.id, data, total=last)
 
 
-def retire(board: BoardSpec, ranking: RankingSpec) -> None:
+def drop_periods(game_id: int, periods: QuerySet[Period]) -> None:
+    for _, period in load_periods(periods):
+        for ranking in period.rankings:
+            retire(game_id, ranking)
+    periods.delete()
+
+
+def retire(game_id: int, ranking: RankingSpec) -> None:
     Ranking.objects.filter(id=ranking.id).delete()
-    release_stream(board, ranking)
-    jobs.enqueue(
-        board.game_id, "purge_ranking", "Removing an old ranking", None, {"id": ranking.id}, delay=RETIRE_SECONDS
-    )
+    release_stream(game_id, ranking)
+    jobs.enqueue(game_id, "purge_ranking", "Removing an old ranking", None, {"id": ranking.id}, delay=RETIRE_SECONDS)
 
 
-def release_stream(board: BoardSpec, ranking: RankingSpec) -> None:
+def release_stream(game_id: int, ranking: RankingSpec) -> None:
     if ranking.stream:
         Stream.objects.filter(id=ranking.stream.id).delete()
         data = structs.asdict(ranking.stream)
-        jobs.enqueue(board.game_id, "purge_mirror", "Freeing memory", None, data, delay=RETIRE_SECONDS)
+        jobs.enqueue(game_id, "purge_mirror", "Freeing memory", None, data, delay=RETIRE_SECONDS)
 
 
 def _reconcile(write: Write, board: BoardSpec, period: PeriodSpec) -> bool:
     latest = write.count(board.id).latest_at
-    spare = [ranking for ranking in period.rankings if _shaped(board, ranking)]
+    spare = [ranking for ranking in period.rankings if ranking.state != "outgoing" and _shaped(board, ranking)]
     missing = wanted(board, period, write.now)
     kept: list[RankingSpec] = []
     changed, ready = False, True
@@ -97,9 +104,13 @@ def _reconcile(write: Write, board: BoardSpec, period: PeriodSpec) -> bool:
         empty = latest is None or (selection.starts_at is not None and latest < selection.starts_at)
         create(write, board, period, selection, empty)
         changed, ready = True, ready and empty
-    for ranking in period.rankings:
-        if ranking not in kept and (ready or ranking.state == "building"):
-            retire(board, ranking)
+    for ranking in set(period.rankings) - set(kept):
+        if ready or ranking.state == "building":
+            retire(board.game_id, ranking)
+            changed = True
+        elif ranking.state == "ready":
+            # It is shown until its successor is ready, but misses results outside the period's new dates.
+            Ranking.objects.filter(id=ranking.id).update(state="outgoing")
             changed = True
     return changed
 

@@ -2,13 +2,12 @@
 
 from typing import Final
 
-from django.db.models import Q
-
 from boards.ledger import jobs, rankings
 from boards.ledger.entries import Target, targets
 from boards.ledger.moderation import release_profiles
 from boards.ledger.write import Write, writing
 from boards.models import Job, Player, Ranking, Submission, sql
+from boards.models.loading import shown_before
 from boards.models.players import player_key
 from boards.rules import limits
 from boards.rules.selection import COUNTED
@@ -59,16 +58,17 @@ def thaw(job: Job) -> bool:
         if board is None:
             return True
         waiting = Submission.objects.filter(board_id=board.id, profile__isnull=False, state=COUNTED)
-        if cutoff := board.freezes_at:
-            waiting = waiting.filter(Q(revision=0) | Q(received_at__lt=cutoff), at__lt=cutoff)
-        if found := list(waiting.order_by("number")[:CHUNK]):
+        if found := list(shown_before(waiting, board.freezes_at).order_by("number")[:CHUNK]):
             release_profiles(write, board, found)
             return False
-        if board.frozen(write.now):
-            return True
-        of_game = Q(id__gt=player_key(job.game_id, 0), id__lt=player_key(job.game_id + 1, 0))
-        pinned = Player.objects.filter(of_game, pins__isnull=False, pins__has_key=str(board.id))
-        persons = write.players.with_ids(pinned.values_list("id", flat=True)[:CHUNK])
-        for person in persons:
-            write.players.update(person, pins={id: look for id, look in person.profile.pins.items() if id != board.id})
-        return len(persons) < CHUNK
+        return board.frozen(write.now) or unpin(write, board.id)
+
+
+def unpin(write: Write, board_id: int) -> bool:
+    """Forget some of the old looks that a frozen board kept. True once none is left."""
+    of_game = player_key(write.game.id, 0), player_key(write.game.id + 1, 0)
+    pinned = Player.objects.filter(id__range=of_game, pins__isnull=False, pins__has_key=str(board_id))
+    persons = write.players.with_ids(pinned.values_list("id", flat=True)[:CHUNK])
+    for person in persons:
+        write.players.update(person, pins={id: look for id, look in person.profile.pins.items() if id != board_id})
+    return len(persons) < CHUNK

@@ -1,14 +1,12 @@
 """Compares the history with the entries, and the entries with Redis or the archive."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Final
 
-import msgspec
-
+from boards.ledger.archive import blocks_of
 from boards.ledger.write import writing
 from boards.mirror import inspect, repair
-from boards.models import ArchiveBlock, Entry, Period, sql
+from boards.models import ArchiveBlock, ArchiveSegment, Period, sql
 from boards.models.loading import load_periods
 from boards.models.players import player_key
 from boards.models.specs import BoardSpec, GameSpec, StreamSpec
@@ -46,8 +44,9 @@ def _entry_faults(board: BoardSpec) -> Iterator[str]:
         faults = []
         with writing(board.game_id) as write:
             for slot in write.entries.refold(write.board(board.id), write.players.with_ids(ids)):
-                unbuilt = slot.stored is None and slot.target.ranking.state == "building"
-                if slot.row() != slot.stored and not unbuilt:
+                state = slot.target.ranking.state
+                should_match = state == "ready" or (state == "building" and slot.stored is not None)
+                if should_match and slot.row() != slot.stored:
                     where = f"{board.slug}, {slot.target.period.key}"
                     faults.append(f"{where}: the entry of {slot.person.profile.id!r} differs from the history")
             write.entries.discard()
@@ -70,12 +69,13 @@ def _mirror_faults(name: str, game_id: int, stream: StreamSpec) -> Iterator[str]
 
 
 def _archive_faults(name: str, ranking_id: int) -> Iterator[str]:
-    entries = Entry.objects.filter(ranking_id=ranking_id).order_by("member").values_list("member", flat=True)
-    blocks = (
-        ArchiveBlock.objects.filter(ranking_id=ranking_id, segment="")
-        .order_by("start")
-        .values_list("members", flat=True)
-    )
-    archived = (member for block in blocks.iterator(100) for member in msgspec.msgpack.decode(block))
-    if any(entry != member for entry, member in zip_longest(entries.iterator(10_000), archived)):
+    totals: dict[str, int] = {}
+    expected = set(map(_fingerprint, blocks_of(ranking_id, totals)))
+    stored = set(map(_fingerprint, ArchiveBlock.objects.filter(ranking_id=ranking_id).iterator(100)))
+    stored_totals = dict(ArchiveSegment.objects.filter(ranking_id=ranking_id).values_list("segment", "total"))
+    if (stored, stored_totals) != (expected, totals):
         yield f"{name}: the archive differs from the entries"
+
+
+def _fingerprint(block: ArchiveBlock) -> int:
+    return hash((block.segment, block.start, block.ahead, block.better, bytes(block.first), bytes(block.members)))

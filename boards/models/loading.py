@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import fields
+from datetime import datetime
 from functools import cache
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from boards.models import ApiKey, Board, Game, Period, Ranking, Site, Stream, sql
+from boards.models import ApiKey, Board, Game, Period, Ranking, Site, Stream, Submission, sql
 from boards.models.specs import BoardSpec, GameSpec, KeySpec, PeriodSpec, RankingSpec, StreamSpec
 from boards.rules.board import Rules
 from boards.rules.selection import Selection
@@ -76,6 +77,11 @@ def load_streams(least: int = 0, most: int = 2**62) -> list[StreamSpec]:
     """Those within a range of sizes, smallest first."""
     found = Stream.objects.filter(size__range=(least, most)).order_by("size")
     return [StreamSpec(*row) for row in found.values_list("id", "token", "shards", "directory_of__id", "ranking__id")]
+
+
+def shown_before(results: QuerySet[Submission], cutoff: datetime | None) -> QuerySet[Submission]:
+    """Those that a freeze at this time does not hide; `Stored.hidden_by` asks the same of one result."""
+    return results.filter(Q(revision=0) | Q(received_at__lt=cutoff), at__lt=cutoff) if cutoff else results
 
 
 def _load_boards(ids: list[int]) -> dict[int, BoardSpec]:

@@ -142,15 +142,15 @@ class BoardSpec:
         schedule = self.schedules.get(period.schedule)
         rolling_start = self.window(schedule, now).starts_at if schedule and schedule.kind == "rolling" else None
         cutoff = None if live else self.freezes_at
-        chosen, best = None, (False, 0)
+        chosen, best = None, (False, False, 0)
         for ranking in period.rankings:
             selection = ranking.selection
             if ranking.state == "building" or (rolling_start and selection.starts_at != rolling_start):
                 continue
             leaks = cutoff is not None and (selection.cutoff is None or selection.cutoff > cutoff)
-            if leaks and ranking.state != "archived" and self.frozen(now):
+            if leaks and self.frozen(now) and not period.final and ranking.state != "archived":
                 continue
-            if (fit := (selection.cutoff == cutoff, ranking.id)) > best:
+            if (fit := (selection.cutoff == cutoff, selection.cutoff is None, ranking.id)) > best:
                 chosen, best = ranking, fit
         return chosen
 

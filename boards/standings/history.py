@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from msgspec import Raw, Struct
 
 from boards.models import Player, Submission
+from boards.models.loading import shown_before
 from boards.models.specs import BoardSpec
 from boards.rules.selection import COUNTED, HELD, VOIDED
 
@@ -42,10 +43,7 @@ class Records(Struct):
 
 def visible(board: BoardSpec, live: bool = False) -> QuerySet[Submission]:
     """The results that no freeze hides; with `live`, all of them."""
-    found = Submission.objects.filter(board_id=board.id)
-    if not live and board.frozen(timezone.now()):
-        return found.filter(Q(revision=0) | Q(received_at__lt=board.freezes_at), at__lt=board.freezes_at)
-    return found
+    return shown_before(Submission.objects.filter(board_id=board.id), _cutoff(board, live))
 
 
 def page(
@@ -68,10 +66,11 @@ def page(
     if state is not None:
         found = found.filter(state=next(code for code, name in STATES.items() if name == state))
     rows = list(found.order_by(newest_first)[: limit + 1])
-    return Records(records(board, rows[:limit]), rows[limit - 1].number if len(rows) > limit else None)
+    return Records(records(board, rows[:limit], live), rows[limit - 1].number if len(rows) > limit else None)
 
 
-def records(board: BoardSpec, submissions: list[Submission]) -> list[Record]:
+def records(board: BoardSpec, submissions: list[Submission], live: bool = True) -> list[Record]:
+    cutoff = _cutoff(board, live)
     first, *others = board.rules.columns
     players = Player.objects.only("external_id", "name").in_bulk({row.player_id for row in submissions})
     return [
@@ -87,10 +86,14 @@ def records(board: BoardSpec, submissions: list[Submission]) -> list[Record]:
             row.at,
             row.received_at,
             STATES[row.state],
-            row.replaced_at is not None,
+            row.replaced_at is not None and (cutoff is None or row.replaced_at < cutoff),
             row.reason,
             Raw(row.metadata or "null"),
         )
         for row in submissions
         if (player := players.get(row.player_id))
     ]
+
+
+def _cutoff(board: BoardSpec, live: bool) -> datetime | None:
+    return board.freezes_at if not live and board.frozen(timezone.now()) else None
