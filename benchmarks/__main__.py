@@ -87,6 +87,7 @@ def requests(table, total, default):
     table.row("rank ± 5", total.around(), 64, ("around", 64))
     table.row("top 100, during 500 writes/s", total.top(), 64, ("top", 64), beside=writing)
     table.row("board page, during 500 writes/s", total.page(), 64, ("top", 64), beside=writing)
+    table.row("the page's “my rank” card", total.my_rank(), 64, ("around", 64))
     table.row("write, 256 connections", total.write(), 256, ("write", 256), writes=total.stored)
     table.row("write, 64 connections", total.write(), 64, ("write", 64), writes=total.stored)
     # Each pass through the list plays the same players at other scores, so some are new bests.

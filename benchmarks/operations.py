@@ -47,6 +47,9 @@ class Operations:
     def page(self):
         return [request(f"/b/{self.board}/", Accept_Encoding="gzip", **visitor(n)) for n in range(250)]
 
+    def my_rank(self):
+        return [request(f"/b/{self.board}/me/?player={player(n)}", **visitor(n)) for n in self.chosen]
+
     def stored(self):
         query = "SELECT submissions FROM boards_boardcounter, boards_board WHERE board_id = id AND slug = %s"
         return self.game.sql(query, self.board)[0][0]

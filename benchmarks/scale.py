@@ -63,9 +63,7 @@ def watching_redis(site, name):
         started = time.monotonic()
         yield
         longest = max((entry["duration"] for entry in client.slowlog_get(100_000)), default=5_000)
-        print(
-            f"{name:<34}{time.monotonic() - started:.0f} s; no Redis command over {longest / 1000:.0f} ms", flush=True
-        )
+        print(f"{name:<34}{time.monotonic() - started:.0f} s; no command over {longest / 1000:.0f} ms", flush=True)
 
 
 def measure(game, players, seconds=60):
