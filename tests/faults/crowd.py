@@ -39,6 +39,9 @@ class Crowd:
         return self
 
     def __exit__(self, *error):
+        self.stop()
+
+    def stop(self):
         self._stop.set()
         for thread in self._threads:
             thread.join()
