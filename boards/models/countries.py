@@ -1,5 +1,6 @@
 """Countries by ISO code, IOC code or English name."""
 
+import re
 from functools import cache
 
 from anyascii import anyascii
@@ -11,7 +12,7 @@ from django_countries.ioc_data import IOC_TO_ISO
 from boards.rules.errors import Invalid
 from boards.rules.text import WORD
 
-# What django-countries lacks: Kosovo, and the names that sports tables use.
+# What django-countries lacks: Kosovo, older IOC codes, and the names that sports tables use.
 KOSOVO = "XK"
 OTHER_SPELLINGS = {
     KOSOVO: ("KOS", "XKX"),
@@ -22,12 +23,22 @@ OTHER_SPELLINGS = {
     "CV": ("Cape Verde",),
     "CZ": ("Czech Republic",),
     "GB": ("UK", "Great Britain"),
-    "HK": ("Hong Kong, China",),
+    "HK": ("Hong Kong, China", "Hong Kong China"),
     "IR": ("Islamic Republic of Iran",),
+    "KP": ("DPR Korea", "Democratic People's Republic of Korea"),
     "KR": ("Republic of Korea",),
+    "LB": ("LIB",),
     "MD": ("Republic of Moldova",),
+    "MK": ("Macedonia",),
+    "MO": ("Macau",),
+    "RO": ("ROM",),
+    "SG": ("SIN",),
+    "SZ": ("Swaziland",),
+    "TL": ("East Timor",),
     "TR": ("Turkey",),
+    "TT": ("TRI",),
     "TW": ("Chinese Taipei",),
+    "TZ": ("United Republic of Tanzania",),
     "US": ("United States",),
 }
 
@@ -52,7 +63,10 @@ def country_code(spelling: str, field: str = "country") -> str:
 
 
 def _plain(spelling: str) -> str:
-    return "".join(WORD.findall(anyascii(spelling).lower().replace("&", "and")))
+    """'Korea, South' and 'South Korea' come out alike, and so do 'St. Lucia' and 'Saint Lucia'."""
+    parts = re.split("[,(]", anyascii(spelling).lower().replace("&", "and"), maxsplit=1)
+    words = WORD.findall(" ".join(reversed(parts)))
+    return "".join("saint" if word == "st" and len(words) > 1 else word for word in words if word != "the")
 
 
 @cache

@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from cronsim import CronSim, CronSimError
+from cronsim import CronSimError
 from msgspec import Struct
 
 from boards.rules import limits, text
+from boards.rules.cron import firings_around
 from boards.rules.errors import Invalid
 
 type Kind = Literal["all-time", "daily", "weekly", "monthly", "rolling", "cron"]
@@ -62,7 +63,8 @@ class Schedule(Struct, frozen=True):
         """The window that has this key, if this schedule makes one."""
         with suppress(ValueError, OverflowError, Invalid):
             if self.kind == "cron":
-                inside = datetime.strptime(key.removeprefix(f"{self.name}-"), "%Y%m%dT%H%M%z")
+                # The key's last second, because old time zones were not whole minutes from UTC.
+                inside = datetime.strptime(key.removeprefix(f"{self.name}-"), "%Y%m%dT%H%M%z").replace(second=59)
             elif self.repeats:
                 inside = midnight(date.fromisoformat(f"{key}-01" if self.kind == "monthly" else key), zone)
             else:
@@ -72,18 +74,9 @@ class Schedule(Struct, frozen=True):
         return None
 
     def _cron_window(self, at: datetime, zone: ZoneInfo) -> Window:
-        # Going backwards cronsim skips the instant it starts from, so start just after `at`.
-        after = at.astimezone(UTC).replace(microsecond=0) + timedelta(seconds=1)
-        try:
-            start = next(CronSim(self.cron, after.astimezone(zone), reverse=True)).astimezone(UTC)
-            # Forwards is the authority where clocks change, so the answer comes from walking that way.
-            for tick in CronSim(self.cron, start.astimezone(zone)):
-                if (end := tick.astimezone(UTC)) > at:
-                    return Window(f"{self.name}-{start:%Y%m%dT%H%M}Z", start, end)
-                start = max(start, end)
-        except StopIteration:
-            pass
-        raise Invalid(f"schedules: the cron rule of '{self.name}' never fires")
+        if (firings := firings_around(self.cron, at, zone)) is None:
+            raise Invalid(f"schedules: the cron rule of '{self.name}' never fires")
+        return Window(f"{self.name}-{firings[0]:%Y%m%dT%H%M}Z", *firings)
 
 
 def midnight(day: date, zone: ZoneInfo) -> datetime:
