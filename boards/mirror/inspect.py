@@ -7,7 +7,7 @@ from typing import Any
 
 from boards.mirror import connection, keys, repair
 from boards.mirror.catch_up import statuses
-from boards.mirror.rebuild import chunks
+from boards.mirror.chunks import chunks
 from boards.mirror.scripts import SWEEP, Call, Damaged
 from boards.models.specs import StreamSpec
 

@@ -74,7 +74,8 @@ class Daemon(ABC):
         if self.is_running() and (pid := self.pid):
             with suppress(ProcessLookupError):
                 os.kill(pid, self.stop_signal)
-            while self.is_running():
+            # A running `up` may start another at once.
+            while self.is_running() and self.pid == pid:
                 time.sleep(POLL_SECONDS)
             if self.process:
                 self.process.wait()

@@ -1,17 +1,21 @@
 """Each fault returns once the servers are back. None repairs anything."""
 
+import csv
+import os
+import signal
 from contextlib import contextmanager
 from datetime import timedelta
 
 import psycopg
 
 from tests.faults.outages import without_postgres, without_redis
-from tests.faults.record import Table
+from tests.faults.record import Table, country_of
 from tests.faults.stage import BACKGROUND, STILL_PLAYERS, WEB
 from tests.harness.site import wait_for
 
 FAULTS = []
 WAITING_FOR_TABLE = "SELECT FROM pg_locks WHERE relation = %s::regclass AND NOT granted"
+WRITTEN = "SELECT c.submissions FROM boards_boardcounter c JOIN boards_board b ON b.id = board_id AND slug = 'imported'"
 
 
 def fault(function):
@@ -162,6 +166,32 @@ def kill_archive(stage):
         wait_for(reached, 60, "the archive to be half written")
         stage.kill(BACKGROUND)
     wait_until_final(stage, contest)
+
+
+@fault
+def kill_import(stage):
+    """The command dies, and the background worker with it. The next worker finishes the import."""
+
+    def written():
+        return stage.query(WRITTEN)[0][0]
+
+    def cut_short():
+        game.start_again("imported")
+        results = [game.invent("imported", stage.rng, player) for player in range(STILL_PLAYERS)]
+        with file.open("w", newline="") as out:
+            rows = ((f"p{r.player}", f"Player {r.player}", country_of(r.player), r.score, r.at) for r in results)
+            csv.writer(out).writerows([("player", "name", "country", "score", "at"), *rows])
+        [worker] = stage.site.children(BACKGROUND)
+        with stage.command("import_scores", "imported", file, "--at", "at") as command:
+            wait_for(lambda: command.poll() is not None or written(), 90, "the import to begin")
+            os.kill(worker, signal.SIGKILL)
+        game.acknowledge(results)
+        halfway = 0 < written() < len(results)
+        wait_for(lambda: written() >= len(results), 90, "the import to be finished")
+        return halfway
+
+    game, file = stage.game, stage.directory / "results.csv"
+    wait_for(cut_short, 300, "an import to be caught halfway")
 
 
 @contextmanager

@@ -18,6 +18,8 @@ RULES = {
     "latest": {"keep": "latest"},
     # Nobody writes to this one, so every read of it can be judged, even in the middle of a fault.
     "still": {"shards": 2, "grace_seconds": 0},
+    # An import names its own matches, so here it is the sums that would show a row counted twice.
+    "imported": {"keep": "sum"},
 }
 STORED = """
     SELECT b.slug, s.match FROM boards_submission s JOIN boards_board b ON b.id = s.board_id WHERE b.slug = ANY(%s)
@@ -35,18 +37,28 @@ class Game:
         self.results, self._numbers = {}, count()
         self.began = datetime.now(UTC).replace(microsecond=0) - timedelta(days=1)
         self.busy = ["best", "sum", "latest"]
-        for board, rules in RULES.items():
-            self.put(board, rules | {"schedules": ["all-time"]})
+        for board in RULES:
+            self.make(board)
         season = self.began, self.began + timedelta(days=3)
         self.put("best/periods/season", {"starts_at": season[0].isoformat(), "ends_at": season[1].isoformat()})
         self.still = Table("still")
         self.watched = [Table("best"), Table("sum"), Table("latest", country="DE")]
         self.tables = [*self.watched, Table("best", "season", window=season), Table("sum", country="FR")]
-        self.tables += [Table("latest"), self.still]
+        self.tables += [Table("latest"), Table("imported"), self.still]
         self.still_rows = self._fill_still(still_players)
 
     def put(self, path, body):
         self.admin.put(f"/api/v1/boards/{path}", json=body).raise_for_status()
+
+    def make(self, board):
+        self.put(board, RULES[board] | {"schedules": ["all-time"]})
+
+    def start_again(self, board):
+        self.admin.delete(f"/api/v1/boards/{board}").raise_for_status()
+        self.make(board)
+        # Not a new dict, since writers may be adding to this one.
+        for result in [result for result in list(self.results.values()) if result.board == board]:
+            del self.results[result.match]
 
     def invent(self, board, rng, player=None):
         number = next(self._numbers)
@@ -56,7 +68,7 @@ class Game:
         return Result(board, f"m{number}", player, score, self.began + timedelta(seconds=number / 10))
 
     def acknowledge(self, results):
-        self.results |= {result.match: result for result in results}
+        self.results.update({result.match: result for result in results})
 
     def post(self, result):
         response = self.admin.post(f"/api/v1/boards/{result.board}/scores", json=result.body)
@@ -98,9 +110,10 @@ class Game:
         return right_at
 
     def check_history(self):
+        posted = [*self.busy, "still"]
         with psycopg.connect(self.sites[0].database_url) as database:
-            stored = Counter(database.execute(STORED, [list(RULES)]))
-        acknowledged = Counter((result.board, result.match) for result in self.results.values())
+            stored = Counter(database.execute(STORED, [posted]))
+        acknowledged = Counter((r.board, r.match) for r in self.results.values() if r.board in posted)
         assert not acknowledged - stored, f"lost: {list(acknowledged - stored)[:10]}"
         assert not stored - acknowledged, f"stored twice, or never sent: {list(stored - acknowledged)[:10]}"
 
