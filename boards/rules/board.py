@@ -136,6 +136,11 @@ def _screening(fields: ScreeningFields, score: Column) -> Screening | None:
         fields.max_per_minute,
         fields.hold_top,
     )
+    low, high = screening.min_score, screening.max_score
+    if low is not None and high is not None and low > high:
+        raise Invalid("screening.min_score must not be above its max_score")
+    if screening.max_gain is not None and screening.max_gain < 0:
+        raise Invalid("screening.max_gain must not be negative")
     return None if screening == Screening() else screening
 
 
