@@ -18,7 +18,7 @@ VISIBILITIES = {
     "unlisted": "Unlisted: anyone with the link",
     "private": "Private: only with a key or a player link",
 }
-KINDS = {"integer": "Whole number", "decimal": "Decimal", "duration": "Time"}
+KINDS = {"integer": "Integer", "decimal": "Decimal", "duration": "Time"}
 ORDERS = {"desc": "Highest", "asc": "Lowest"}
 COLUMN_PARTS = ("name", "kind", "order", "places", "min", "max")
 VALUE_LENGTH = 40
@@ -45,8 +45,8 @@ class BoardForm(forms.Form):
     )
     schedules = lines_field(
         "Other schedules",
-        "One to a line: a rolling window such as <code>last-7-days</code>, or a name and a cron rule such as "
-        "<code>league: 30 20 * * 3</code> for Wednesdays at 20:30.",
+        "One to a line: a rolling window such as “last-7-days”, or a name and a cron rule such as "
+        "“league: 30 20 * * 3” for Wednesdays at 20:30.",
     )
     first = forms.ChoiceField(
         label="Visitors see first",
@@ -54,7 +54,7 @@ class BoardForm(forms.Form):
         help_text="A running contest comes before any schedule.",
     )
     segments = text_field(
-        "Segments", 200, "Player attributes that get tables of their own, such as <code>country, platform</code>."
+        "Segments", 200, "Player attributes that get tables of their own, such as “country, platform”."
     )
     grace_seconds = forms.IntegerField(
         label="Grace time in seconds", min_value=0, help_text="How long an ended period still takes late results."
@@ -62,7 +62,7 @@ class BoardForm(forms.Form):
     shards = forms.IntegerField(
         min_value=1, max_value=limits.SHARDS, help_text="More than 1 helps only a huge board on a Redis Cluster."
     )
-    embed_origins = lines_field("Sites that may embed it", "One to a line, such as <code>https://example.com</code>.")
+    embed_origins = lines_field("Sites that may embed it", "One to a line, such as “https://example.com”.")
     public_metadata = forms.BooleanField(label="Show the metadata of results on player pages", required=False)
 
     def __init__(self, data: Any, rules: Rules, new: bool, has_results: bool = False) -> None:

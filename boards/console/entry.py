@@ -12,6 +12,7 @@ from boards.console.board_form import VALUE_LENGTH
 from boards.console.forms import posted, record, reporting, text_field
 from boards.console.local_time import LocalTimeField, LocalTimesForm
 from boards.console.responses import done, page
+from boards.console.results import BY_HAND, readable
 from boards.ledger import by_hand
 from boards.ledger.receipts import Receipt
 from boards.ledger.results import Result
@@ -69,7 +70,7 @@ class EntryForm(LocalTimesForm):
         values["tiebreakers"] = [given[name] for name in self.values[1:]]
         values["attributes"] = {name: given[key] for name in self.attributes if (key := f"attributes.{name}") in given}
         if not given.get("replace"):
-            values.setdefault("match", f"by-hand-{given['once']}")
+            values.setdefault("match", BY_HAND + given["once"])
         return record(Result, values)
 
 
@@ -85,7 +86,7 @@ def enter(request: Request, board: BoardSpec) -> HttpResponse:
             result = form.result()
             receipt = by_hand.enter(board, result, seat.actor(), seat.is_admin)
             return done(request, _saved(board, result, receipt), request.path)
-    return page(request, "enter", form=form, results=history.page(board, RECENT, live=True).results)
+    return page(request, "enter", form=form, results=readable(board, history.page(board, RECENT, live=True).results))
 
 
 def _value_field(column: Column) -> forms.CharField:

@@ -138,8 +138,8 @@ def reopen(request: Request, board: BoardSpec, key: str) -> HttpResponse:
         question=f"Reopen {_title(period)}?",
         effects=[
             "It is ranked again from the history, so voids, bans and late results since then can move its final ranks.",
-            f"It becomes final again as revision {period.revision + 1}, {board.rules.grace_seconds:,} seconds "
-            "(the grace time) from now or from its end, whichever is later.",
+            f"It takes results for the grace time ({board.rules.grace_seconds:,} seconds from now, or from a later "
+            f"end), and then becomes final as revision {period.revision + 1}.",
         ],
         button="Reopen",
         act=act,

@@ -4,7 +4,7 @@ from boards.models import Job
 
 SHOWN = 10
 # Tidying up that changes nothing an organiser can see.
-HOUSEKEEPING = ("purge_ranking", "purge_mirror")
+HOUSEKEEPING = ("purge_ranking", "purge_mirror", "import_expiry")
 
 
 def jobs_under_way(seat: Seat) -> list[Job]:

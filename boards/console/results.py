@@ -1,8 +1,11 @@
 """A board's history: browsing it, and voiding and restoring a result."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpResponse
 from django.urls import reverse
+from msgspec import structs
 
 from boards.console.access import Request, board_view
 from boards.console.confirming import Reason, confirm
@@ -17,6 +20,8 @@ from boards.rules import limits
 from boards.standings import activity, history
 
 PAGE = 50
+# Starts the match of a result that was entered with none.
+BY_HAND = "by-hand-"
 FINAL_STAYS = "Final standings stay as they are, unless you reopen their period."
 
 
@@ -37,7 +42,7 @@ def browse(request: Request, board: BoardSpec) -> HttpResponse:
     if before is None and asked["until"]:
         before = activity.received_before([board.id], [asked["until"]])[0] + 1
     found = history.page(board, PAGE, before, asked["player"] or None, asked["state"] or None, live=True)
-    return page(request, "history", form=form, results=found.results, following=found.next)
+    return page(request, "history", form=form, results=readable(board, found.results), following=found.next)
 
 
 @board_view(Role.SCOREKEEPER)
@@ -73,6 +78,22 @@ def restore(request: Request, board: BoardSpec, id: str) -> HttpResponse:
     )
 
 
+def readable(board: BoardSpec, results: list[history.Record]) -> list[dict[str, Any]]:
+    """Results as templates/console/parts/results.html shows them."""
+    return [
+        structs.asdict(result)
+        | {
+            "tiebreakers": [
+                column.display(column.parse(value))
+                for column, value in zip(board.rules.columns[1:], result.tiebreakers, strict=True)
+            ],
+            "match": None if (result.match or "").startswith(BY_HAND) else result.match,
+            "metadata": bytes(result.metadata).decode().removeprefix("null"),
+        }
+        for result in results
+    ]
+
+
 def _described(board: BoardSpec, id: str) -> str:
     [result] = history.records(board, [find(board.id, id)])
-    return f"{result.display} by {result.name}"
+    return f"the result {result.display} of {result.name}"

@@ -10,7 +10,7 @@ from boards.console.access import Request, board_view
 from boards.console.board_form import VALUE_LENGTH
 from boards.console.forms import number_in, posted, record, reporting, text_field
 from boards.console.responses import came_from, done, page
-from boards.console.results import PAGE
+from boards.console.results import PAGE, readable
 from boards.ledger import boards, moderation
 from boards.models.members import Role
 from boards.models.specs import BoardSpec
@@ -57,7 +57,8 @@ def rules(request: Request, board: BoardSpec) -> HttpResponse:
 @board_view(Role.ADMIN)
 def queue(request: Request, board: BoardSpec) -> HttpResponse:
     found = history.page(board, PAGE, number_in(request, "before"), state="held", live=True)
-    return page(request, "review", results=[one for one in found.results if not one.replaced], following=found.next)
+    waiting = readable(board, [one for one in found.results if not one.replaced])
+    return page(request, "review", results=waiting, following=found.next)
 
 
 @board_view(Role.ADMIN)

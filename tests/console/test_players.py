@@ -35,7 +35,7 @@ def test_erasing_needs_the_id_and_leaves_no_name_in_the_log(game, admin, board):
 
 def test_users_text_stays_text(game, admin, board):
     board.change(title=MARKUP, columns=[{"name": MARKUP}])
-    result = board.post(MARKUP, 1, name=MARKUP, match=MARKUP, attributes={"club": MARKUP})
+    result = board.post(MARKUP, 1, name=MARKUP, match=MARKUP, attributes={"club": MARKUP}, metadata={"a": MARKUP})
     admin.submit(url("void", board, result.id), reason=MARKUP)
     board.post(MARKUP, 2)
     pages = [url(name, board) for name in ("board", "enter", "history", "settings", "delete-board")]

@@ -10,7 +10,7 @@ HOUR = timedelta(hours=1)
 
 
 def listed(desk, board, **query):
-    return [(one.player, one.score) for one in desk.get(url("history", board, **query)).context["results"]]
+    return [(one["player"], one["score"]) for one in desk.get(url("history", board, **query)).context["results"]]
 
 
 def test_a_result_by_hand_is_ranked_and_audited(game, scorekeeper):
@@ -75,7 +75,7 @@ def test_history_filters_and_pages(admin, board, clock, monkeypatch):
 def test_void_and_restore_ask_first_and_need_a_reason(admin, board):
     board.post("ann", 1)
     wrong = board.post("ann", 9000)
-    assert "Void 9,000 by ann?" in admin.read(url("void", board, wrong.id))
+    assert "Void the result 9,000 of ann?" in admin.read(url("void", board, wrong.id))
     assert "reason" in admin.refused(url("void", board, wrong.id))
     assert board.scores() == {"ann": 9000}
     assert "A typo" in admin.submit(url("void", board, wrong.id), reason="a typo")

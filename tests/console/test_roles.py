@@ -47,7 +47,7 @@ def furnish(game):
         "team": Desk(game, Role.ADMIN).member.id,
         "invitations": Invitation.objects.get(game_id=game.id).id,
         "webhooks": webhook.id,
-        "deliveries": Delivery.objects.create(webhook=webhook, event_id="test", type="test", state="failed").id,
+        "resend": Delivery.objects.create(webhook=webhook, event_id="test", type="test", state="failed").id,
         "imports": Import.objects.create(game_id=game.id, board_id=board.id, board_slug=board.slug, state="done").id,
     }
     slugs = {"games": game.slug, "boards": board.slug, "periods": "cup", "new-board": "golf"}
@@ -96,11 +96,13 @@ def test_another_games_things_cannot_be_reached_through_ones_own(world):
     own = furnish(Game())
     outsider = Desk(own.game, Role.OWNER)
     tried = 0
-    for word in world.parts.keys() - {"games", "boards", "periods", "new-board"}:
+    for word in world.parts.keys() - {"games", "boards", "periods", "new-board", "resend"}:
         for name in (name for name in OF_A_GAME if f"/{word}/<" in CONSOLE[name]):
             assert visit(outsider, name, own.parts | {word: world.parts[word]})[0] <= {404, 405}, name
             tried += 1
     assert tried >= 7
+    outsider.post(address("resend-delivery", own.parts | {"resend": world.parts["resend"]}))
+    assert Delivery.objects.get(id=world.parts["resend"]).state == "failed"
 
 
 @pytest.mark.parametrize("role", Role)
