@@ -1,13 +1,18 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import timedelta
+from itertools import count
 
 import pytest
+from django.db import connection as postgres
 
 from boards.ledger import contests, jobs
 from boards.mirror import connection
-from boards.models import ArchiveBlock, Entry, Event
+from boards.models import ArchiveBlock, Entry, Event, Submission
 from boards.rules.errors import Conflict
 from tests.core.driver import ADMIN, run_jobs
 from tests.fixtures import NOON
+from tests.harness.site import wait_for
 
 HOUR, GRACE = timedelta(hours=1), timedelta(minutes=10)
 OVER = NOON + HOUR + GRACE
@@ -121,6 +126,25 @@ def test_nothing_slips_in_while_the_archive_is_written(board, clock):
     assert board.rows() == before
     assert finalises(board)
     assert board.rows() == before
+
+
+def test_a_result_that_races_the_close_is_archived_or_refused(board, clock):
+    accepted = ["ann", "bob"]
+
+    def post_until_refused(prefix):
+        with closing(postgres), suppress(Conflict):
+            for n in count():
+                board.post(f"{prefix}{n}", 1, at=NOON)
+                accepted.append(f"{prefix}{n}")
+
+    clock.move_to(OVER)
+    with ThreadPoolExecutor() as pool:
+        posters = [pool.submit(post_until_refused, prefix) for prefix in "xy"]
+        wait_for(lambda: len(accepted) > 8)
+        board.game.work()
+    assert [poster.exception() for poster in posters] == [None, None]
+    assert board.is_final()
+    assert (board.standing("ann").total, Submission.objects.count()) == (len(accepted), len(accepted))
 
 
 def test_a_freeze_that_begins_meanwhile_does_not_hide_the_closed_period(board, clock):

@@ -5,15 +5,15 @@ from itertools import count
 
 import pytest
 from django.utils import timezone
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from boards.mirror import connection
 from boards.rules.errors import Conflict, NotFound
 from boards.standings import access, friends, rank, views
 from tests.core import agreement, plain
 from tests.core.driver import Game, call, run_jobs
+from tests.core.machines import run_machine
 from tests.fixtures import NOON
 
 PLAYERS = [f"p{n}" for n in range(7)]
@@ -183,12 +183,4 @@ class Machine(RuleBasedStateMachine):
     ],
 )
 def test_every_read_agrees_with_a_plain_sort(any_redis, game, clock, keep, ties, orders):
-    options = settings(
-        max_examples=4,
-        stateful_step_count=40,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(seed(f"{keep} {ties}")(lambda: Machine(keep, ties, orders, clock)), settings=options)
+    run_machine(lambda: Machine(keep, ties, orders, clock), f"{keep} {ties}", examples=4)
