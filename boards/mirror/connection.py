@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import starmap
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -36,12 +37,16 @@ _logged_at = float("-inf")
 def client() -> Any:
     # One more try replaces a connection that a restart has closed. Every script may safely run twice.
     retry = redis.retry.Retry(NoBackoff(), 1, (redis.ConnectionError,))
-    kind = redis.RedisCluster if settings.REDIS_CLUSTER else redis.Redis
-    return kind.from_url(settings.REDIS_URL, retry=retry, **OPTIONS)
+    if settings.REDIS_CLUSTER:
+        seeds: list[Any] = list(starmap(redis.cluster.ClusterNode, settings.REDIS_CLUSTER_NODES))
+        return redis.RedisCluster.from_url(settings.REDIS_URL, startup_nodes=seeds, retry=retry, **OPTIONS)
+    return redis.Redis.from_url(settings.REDIS_URL, retry=retry, **OPTIONS)
 
 
 def connect_async(url: str, cluster: bool = False, **options: Any) -> Any:
     retry = redis.asyncio.retry.Retry(NoBackoff(), 1, (redis.ConnectionError,))
+    if cluster:
+        options["startup_nodes"] = list(starmap(redis.asyncio.cluster.ClusterNode, settings.REDIS_CLUSTER_NODES))
     kind = redis.asyncio.RedisCluster if cluster else redis.asyncio.Redis
     return kind.from_url(url, retry=retry, **OPTIONS | options)
 

@@ -21,7 +21,11 @@ _thread = local()
 
 def send(node: Any, commands: Sequence[Command]) -> list[Any]:
     if isinstance(node, redis.RedisCluster):
-        return list(_pipeline(node, commands).execute(raise_on_error=False))
+        pipeline = node.pipeline(transaction=False)
+        for command in commands:
+            # Without a target, redis-py asks one fixed node where each script's key is, even once that node is dead.
+            pipeline.execute_command(*command, target_nodes=node.get_node_from_key(command[3]))
+        return list(pipeline.execute(raise_on_error=False))
     if getattr(_thread, "node", None) is not node:
         _thread.node, _thread.link = node, _new_link(node)
     # A restart may have closed the link while it was idle.
@@ -33,7 +37,10 @@ def send(node: Any, commands: Sequence[Command]) -> list[Any]:
 async def send_async(node: Any, commands: Sequence[Command]) -> list[Any]:
     """One call at a time for each node."""
     if isinstance(node, redis.asyncio.RedisCluster):
-        return list(await _pipeline(node, commands).execute(raise_on_error=False))
+        pipeline = node.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return list(await pipeline.execute(raise_on_error=False))
     if (link := _async_links.get(node)) is None:
         link = _async_links[node] = _new_link(node)
     with suppress(redis.ConnectionError):
@@ -77,10 +84,3 @@ async def _exchange_async(link: Any, commands: Sequence[Command]) -> list[Any]:
 
 def _packed(commands: Sequence[Command]) -> list[bytes]:
     return [b"".join(map(hiredis.pack_command, commands))]
-
-
-def _pipeline(node: Any, commands: Sequence[Command]) -> Any:
-    pipeline = node.pipeline(transaction=False)
-    for command in commands:
-        pipeline.execute_command(*command)
-    return pipeline
