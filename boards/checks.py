@@ -72,7 +72,9 @@ def judge_redis(info: dict[str, Any], name: str) -> list[checks.CheckMessage]:
         message = f"When it is full, Redis drops keys ({policy}), and boards are then rebuilt over and over."
         hint = "Set `maxmemory-policy noeviction` in redis.conf, or in your provider's parameters."
         found.append(checks.Warning(message, hint=hint, obj=name, id="boards.W003"))
-    if info.get("redis_mode", info.get("server_mode")) == "cluster" and not settings.REDIS_CLUSTER:
-        message = "This Redis is a node of a cluster."
-        found.append(checks.Error(message, hint="Set REDIS_CLUSTER=true.", obj=name, id="boards.E005"))
+    clustered = info.get("redis_mode", info.get("server_mode")) == "cluster"
+    if clustered != settings.REDIS_CLUSTER:
+        message = f"This Redis is {'a' if clustered else 'not a'} node of a cluster."
+        hint = f"Set REDIS_CLUSTER={str(clustered).lower()}."
+        found.append(checks.Error(message, hint=hint, obj=name, id="boards.E005"))
     return found

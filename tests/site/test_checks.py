@@ -21,6 +21,12 @@ def test_eviction_is_reported_with_its_fix(servers, settings):
     assert "maxmemory-policy noeviction" in warning.hint
 
 
+def test_a_single_redis_that_is_called_a_cluster_is_refused(servers, settings):
+    settings.REDIS_CLUSTER = True
+    (error,) = checks.check_redis()
+    assert error.is_serious() and "REDIS_CLUSTER=false" in error.hint
+
+
 def test_an_absent_redis_does_not_stop_the_start(settings, tmp_path):
     settings.REDIS_URL = f"unix://{tmp_path}/none"
     (warning,) = checks.check_redis()

@@ -1,10 +1,12 @@
 """Probes, metrics and static files, on a running site."""
 
 import socket
+from contextlib import ExitStack
 
 import pytest
 from django.templatetags.static import static
 from prometheus_client.parser import text_string_to_metric_families
+from redis import Redis
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -30,6 +32,25 @@ def test_metrics_need_the_token_and_add_up_across_workers(tmp_path):
         wait_for(lambda: health_checks() == 40)
         assert site.client("guess").get("/metrics").status_code == 404
         assert len(list((site.data_dir / "metrics").glob("histogram_*"))) >= 2
+
+
+def test_metrics_count_commits_sockets_and_a_redis_that_is_behind(tmp_path):
+    def value(name):
+        families = text_string_to_metric_families(site.client("sesame").get("/metrics").text)
+        return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+
+    with RunningSite(tmp_path, env={"LEADERBOARD_METRICS_TOKEN": "sesame"}) as site, ExitStack() as sockets:
+        scores, redis = Scores(site, "measured"), Redis.from_url(site.redis_url)
+        for _ in range(8):
+            sockets.enter_context(connect(f"{site.ws_url}/ws/boards/measured/", proxy=None)).recv(30)
+        redis.config_set("maxmemory", 1)
+        for score in range(8):
+            scores.post("ada", score).raise_for_status()
+        assert (value("leaderboard_sockets"), value("leaderboard_commit_results_sum")) == (8, 8)
+        wait_for(lambda: value("leaderboard_mirror_lag_commits") >= 8)
+        redis.config_set("maxmemory", 0)
+        sockets.close()
+        wait_for(lambda: value("leaderboard_mirror_lag_commits") == value("leaderboard_sockets") == 0)
 
 
 def test_a_static_file_is_compressed_and_kept_for_good(site):

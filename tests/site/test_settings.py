@@ -19,6 +19,8 @@ def stopped(tmp_path):
         ("REDIS_URL", "localhost:6379", "redis://"),
         ("REDIS_CLUSTER", "maybe", "true or false"),
         ("REDIS_CLUSTER", "true", "needs REDIS_URL"),
+        ("REDIS_CLUSTER_NODES", "redis-1", "host:6379"),
+        ("LEADERBOARD_KAFKA_OPTIONS", "hunter2", "name=value"),
         ("LEADERBOARD_PUBLIC_URL", "https://example.com/scores", "no path"),
         ("LEADERBOARD_ALLOWED_HOSTS", "example.com:8000", "without scheme or port"),
         ("LEADERBOARD_TRUSTED_PROXIES", "nginx", "addresses"),
