@@ -138,7 +138,7 @@ def _preview(request: Request, game: GameSpec, draft: Import) -> HttpResponse:
     columns, destination, rare = form.groups()
     context = {"draft": draft, "report": report, "target": target, "form": form, "summary": summary(report)}
     context |= {"columns": columns, "destination": destination, "rare": rare}
-    context["rare_matter"] = bool(stops or any(field.value() for field in rare))
+    context["rare_matter"] = not report.readings or any(field.value() for field in rare)
     context["stops"], context["notices"] = [*map(spoken, stops)], [*map(spoken, report.notices)]
     context["problems"] = [(problem.row, problem.column, spoken(problem.message)) for problem in report.problems]
     return render(request, "console/imports/preview.html", context)

@@ -16,7 +16,7 @@ from boards.files.mapping import map_columns
 from boards.files.reading.table import Table, open_table
 from boards.files.report import Report, counted, listed, quoted
 from boards.files.spool import Spool
-from boards.files.target import Target, already_imported, replaced_import, with_segments
+from boards.files.target import Target, already_imported, check_replaceable, replaced_import, with_segments
 from boards.models import AttributeValue
 from boards.rules.errors import Invalid, Refusal, Unavailable
 from boards.rules.limits import SEGMENT_VALUES
@@ -64,7 +64,6 @@ def _check(
     clashes = people.Clashes(board.game_id, choices.replace or 0)
     values = _attribute_values(board.game_id, [*mapping.attributes])
     first: list[Line] = []
-    lines: list[Line] = []
     for chunk in batched(reader.lines(report, lands.admit), limits.CHUNK, strict=False):
         lines = list(chunk)
         first = first or lines[: notices.EXAMPLES]
@@ -76,7 +75,7 @@ def _check(
     report.rows, report.fingerprint, report.periods = spool.rows, spool.fingerprint, lands.rows_by_period()
 
     notices.tell_readings(report, reader, first, board)
-    notices.tell_cells(report, reader, lines[-1] if lines else None)
+    notices.tell_cells(report, reader)
     notices.tell_board(report, target, lands, earlier)
     if report.bad_rows and not choices.skip_bad_rows:
         report.stops.append(
@@ -89,6 +88,7 @@ def _check(
     if twin := already_imported(board, report, choices.replace):
         report.repeats = twin.id
         return
+    check_replaceable(earlier)
     clashes.tell(report)
     people.tell_repeats(report, spool, board.rules.keep, mapping.player == mapping.names, choices.same_people)
     if report.rows and (preview or earlier):

@@ -7,7 +7,7 @@ from itertools import batched, chain
 from typing import Any, Literal, NamedTuple
 
 from django.utils.text import slugify
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from boards.files import limits
 from boards.files.writing.sheet import Cell, Sheet, Value
@@ -36,16 +36,32 @@ WRITERS: dict[Format, Writer] = {
 
 
 class ExportedRow(Struct, gc=False):
+    """The fields have the order of the other formats' columns, by which an import knows an export."""
+
     rank: int | None
-    position: int
     player: str | None
     name: str
     country: str | None
     score: str
     tiebreakers: list[str]
-    display: str
     attributes: dict[str, str]
+    display: str
     reached_at: datetime
+
+
+class ExportedResult(Struct, gc=False):
+    result_id: str
+    player: str
+    name: str
+    score: str
+    tiebreakers: list[str]
+    of_which_bonus: str
+    at: datetime
+    received_at: datetime
+    state: str
+    reason: str | None
+    match: str | None
+    metadata: Raw
 
 
 def write(sheet: Sheet[Any], format: Format) -> Generator[bytes]:
@@ -74,18 +90,7 @@ def standings(view: View) -> Sheet[ExportedRow]:
     def batches() -> Generator[Sequence[ExportedRow]]:
         for batch in everything.batches(view):
             yield [
-                ExportedRow(
-                    r.rank,
-                    r.position,
-                    r.player,
-                    r.name,
-                    r.country,
-                    r.score,
-                    r.tiebreakers,
-                    r.display,
-                    own,
-                    r.reached_at,
-                )
+                ExportedRow(r.rank, r.player, r.name, r.country, r.score, r.tiebreakers, own, r.display, r.reached_at)
                 for r, own in batch
             ]
 
@@ -108,21 +113,24 @@ def standings(view: View) -> Sheet[ExportedRow]:
     )
 
 
-def results(board: BoardSpec, live: bool) -> Sheet[Record]:
+def results(board: BoardSpec, live: bool) -> Sheet[ExportedResult]:
     """The board's history, oldest first."""
     columns, found = board.rules.columns, history.visible(board, live)
 
-    def cells(record: Record) -> list[Cell]:
-        score, *tiebreakers, bonus = _values([*columns, columns[0]], [record.score, *record.tiebreakers, record.bonus])
-        return [
-            *(record.id, record.player, record.name, Value(columns[0], score.units + bonus.units), *tiebreakers, bonus),
-            *(record.at, record.received_at, "replaced" if record.replaced else record.state, record.reason),
-            *(record.match, None if (metadata := bytes(record.metadata)) == b"null" else metadata.decode()),
-        ]
+    def exported(r: Record) -> ExportedResult:
+        total = columns[0].text(sum(value.units for value in _values([columns[0]] * 2, [r.score, r.bonus])))
+        told = (r.at, r.received_at, "replaced" if r.replaced else r.state, r.reason, r.match, r.metadata)
+        return ExportedResult(r.id, r.player, r.name, total, r.tiebreakers, r.bonus, *told)
 
-    def batches() -> Generator[Sequence[Record]]:
-        for batch in batched(found.order_by("number").iterator(limits.CHUNK), limits.CHUNK, strict=False):
-            yield history.records(board, list(batch))
+    def cells(r: ExportedResult) -> list[Cell]:
+        values = _values([*columns, columns[0]], [r.score, *r.tiebreakers, r.of_which_bonus])
+        metadata = None if bytes(r.metadata) == b"null" else bytes(r.metadata).decode()
+        return [r.result_id, r.player, r.name, *values, r.at, r.received_at, r.state, r.reason, r.match, metadata]
+
+    def batches() -> Generator[Sequence[ExportedResult]]:
+        with closing(found.order_by("number").iterator(limits.CHUNK)) as submissions:  # type: ignore[type-var]
+            for batch in batched(submissions, limits.CHUNK, strict=False):
+                yield [*map(exported, history.records(board, list(batch)))]
 
     headings = ["Result id", "Player", "Name", *(column.name for column in columns), "Of which bonus"]
     headings += ["At (UTC)", "Received at (UTC)", "State", "Reason", "Match", "Metadata"]

@@ -9,7 +9,7 @@ from boards.files import landing
 from boards.files.choices import Choices
 from boards.files.notices import final_periods
 from boards.files.report import Report, counted, listed, quoted
-from boards.files.target import IN_EFFECT, Target, already_imported, replaced_import, with_segments
+from boards.files.target import IN_EFFECT, Target, already_imported, check_replaceable, replaced_import, with_segments
 from boards.ledger import boards, contests, games, jobs
 from boards.ledger.write import Actor, writing
 from boards.models.imports import Import, ImportPart
@@ -48,8 +48,7 @@ def start(draft: Import, choices: Choices, report: Report, actor: Actor) -> None
     if twin := already_imported(board, report, choices.replace):
         raise Conflict(f"These rows are already on the board, as import {twin.id}.")
     earlier = replaced_import(board, choices.replace)
-    if earlier and earlier.state != Import.State.DONE:
-        raise Conflict(f"Import {earlier.id} is {earlier.state}. Only one that is in effect can be replaced.")
+    check_replaceable(earlier)
     if choices.reopen:
         _reopen(board, {*report.periods, *(earlier.periods if earlier else ())}, actor)
     elif closed := final_periods(board.id, {*report.periods}):

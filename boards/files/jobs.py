@@ -40,13 +40,16 @@ def step(job: Job) -> bool:
         if board is None or current is None or current.state not in (Import.State.RUNNING, Import.State.UNDOING):
             return True
         undoing, earlier = current.state == Import.State.UNDOING, current.replaces
+        own_left = True if earlier else _own_chunk(write, board, current, job)
         if earlier and job.data["earlier"] < earlier.last_number:
             move = restore_chunk if undoing else void_chunk
             job.data["earlier"] = move(write, earlier, job.data["earlier"], f"replaced by import {current.id}")
-        earlier_left = bool(earlier and job.data["earlier"] < earlier.last_number)
-        # Where attempts are limited, the old rows must be gone before the new ones can count.
-        waits = earlier_left and any(period.attempts for period in board.open_periods)
-        own_left = waits or _own_chunk(write, board, current, job)
+    earlier_left = bool(earlier and job.data["earlier"] < earlier.last_number)
+    # Where attempts are limited, the old rows must be gone before the new ones can count.
+    if earlier and not (earlier_left and any(period.attempts for period in board.open_periods)):
+        # A second write, because the first remembers the histories that it has read.
+        with writing(job.game_id) as write:
+            own_left = _own_chunk(write, board, current, job)
     if finished := not (own_left or earlier_left):
         current.state = Import.State.UNDONE if undoing else Import.State.DONE
         current.parts.all().delete()

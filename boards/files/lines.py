@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from unicodedata import normalize
 
 from msgspec import Struct, msgpack, structs
@@ -30,6 +30,7 @@ BLANK = {"", "-", "--", "–", "—"}
 ODD_SPACE = re.compile(rf"(?:{text.CONTROL.pattern}|[\xa0\u202f\u200b\ufeff])+")
 WHOLE = re.compile(r"(\d+)\.00?", re.ASCII)
 SHORTENED = re.compile(r"\d\.\d+E\+\d+", re.ASCII)
+TOTALS = {"total", "totals", "total:", "grand total"}
 UNKNOWN_COUNTRIES = 50
 
 
@@ -66,15 +67,14 @@ class LineReader:
     ) -> None:
         self.table, self.mapping, self.choices, self.disguise = table, mapping, choices, disguise
         columns, headings = board.rules.columns, table.headings
+        if len(mapping.scores) > len(columns):
+            # A new board with more columns than its preset takes their names from the file.
+            named = [headings[index][:40] for index in mapping.scores]
+            more = (Column(name) for name in named[len(columns) :])
+            columns = (structs.replace(columns[0], name=named[0]), *columns[1:], *more)
         self.numbers = [
-            Numbers(
-                columns[n] if n < len(columns) else Column(headings[index][:40]),
-                headings[index],
-                partial(self._cells, index),
-                choices.decimal,
-                table.source.delimiter,
-            )
-            for n, index in enumerate(mapping.scores)
+            Numbers(column, headings[index], partial(self._cells, index), choices.decimal, table.source.delimiter)
+            for column, index in zip(columns, mapping.scores, strict=True)
         ]
         self.date = None
         if mapping.at is not None:
@@ -104,6 +104,8 @@ class LineReader:
             index = mapping.player[0]
             try:
                 id = self._joined(cells, mapping.player)
+                if id.lower() in TOTALS and number == self._last_row and not mapping.exported:
+                    raise Invalid("this last row looks like a total, not a player")
                 line = Line(number, self._player(id), [], self.date, None, None, None)
                 for index, numbers in scores:
                     line.values.append(numbers.read(cells[index]))
@@ -147,6 +149,10 @@ class LineReader:
                 kind = "duration" if column.kind == "duration" else "decimal"
                 numbers.column = structs.replace(column, kind=kind, places=places, min=low, max=high)
         return tuple(numbers.column for numbers in self.numbers)
+
+    @cached_property
+    def _last_row(self) -> int:
+        return max(number for number, _ in self.table.rows())
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         rows = self.table.rows()

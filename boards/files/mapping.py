@@ -121,7 +121,7 @@ def map_columns(table: Table, choices: Choices, rules: Rules, new_board: bool) -
     if "country" in attributes:
         raise Invalid("Set --country for the country; it is not an attribute.")
     lead = next((len(start) for start in (EXPORTED, EXPORTED_HISTORY) if columns.keys[: len(start)] == start), 0)
-    exported = bool(lead) and bool({"reachedatutc", "atutc"} & set(columns.keys))
+    exported = bool(lead) and bool({"reachedatutc", "reachedat", "ofwhichbonus"} & set(columns.keys))
     if not scores and exported:
         scores = columns.chosen((_number(n) for n in range(lead, len(columns.keys))[: len(rules.columns)]), "--score")
 
@@ -150,7 +150,7 @@ def map_columns(table: Table, choices: Choices, rules: Rules, new_board: bool) -
         {name: found[0] for name, found in attributes.items() if found},
         {table.find(column, "--where"): value for column, value in choices.where.items()},
         [n for n, name in enumerate(columns.keys) if name in headings.STATUSES and n not in columns.used],
-        exported or columns.keys[:3] == ["rank", "position", "player"],
+        exported,
     )
 
 

@@ -4,7 +4,6 @@ from itertools import islice
 
 from boards.files.landing import Landing
 from boards.files.lines import Line, LineReader
-from boards.files.reading.headings import key
 from boards.files.report import Reading, Report, counted, listed, quoted
 from boards.files.target import Target
 from boards.models import Period
@@ -29,7 +28,7 @@ def tell_readings(report: Report, reader: LineReader, first: list[Line], board: 
         report.readings.append(Reading(role, heading, [(c, v or "") for c, v in zip(cells, values, strict=True)]))
 
     tell("Player", mapping.player, [line.player for line in first])
-    if mapping.names:
+    if mapping.names not in ([], mapping.player):
         tell("Name", mapping.names, [line.name for line in first])
     for n, (index, column) in enumerate(zip(mapping.scores, board.rules.columns, strict=True)):
         spell = column.display if column.kind == "duration" else column.text
@@ -43,9 +42,7 @@ def tell_readings(report: Report, reader: LineReader, first: list[Line], board: 
         tell(name, [index], [(line.attributes or {}).get(name) for line in first])
 
 
-def tell_cells(report: Report, reader: LineReader, last: Line | None) -> None:
-    if last and key(last.name or last.player) in ("total", "totals", "grandtotal", "sum", "average"):
-        report.notices.append(f"Row {last.row} looks like a total, and is ranked unless you delete it from the file.")
+def tell_cells(report: Report, reader: LineReader) -> None:
     for numbers in reader.numbers:
         report.notices += numbers.notices
     if unknown := [f"{quoted(cell)} ({counted(rows, 'row')})" for cell, rows in reader.unknown_countries.most_common()]:

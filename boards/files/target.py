@@ -68,6 +68,11 @@ def replaced_import(board: BoardSpec, number: int | None) -> Import | None:
     raise NotFound(f"This board has no import {number} to replace.")
 
 
+def check_replaceable(earlier: Import | None) -> None:
+    if earlier and earlier.state != Import.State.DONE:
+        raise Conflict(f"Import {earlier.id} is {earlier.state}. Only one that is in effect can be replaced.")
+
+
 def already_imported(board: BoardSpec, report: Report, replaced: int | None) -> Import | None:
     """An import that put the same results in one of the same periods."""
     same = Import.objects.filter(board_id=board.id, fingerprint=report.fingerprint, state__in=IN_EFFECT)

@@ -1,5 +1,6 @@
 """JSON and JSON Lines, read a record at a time. Nested fields become columns such as player.name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -19,6 +20,8 @@ type Event = tuple[str, Any]
 type Place = tuple[str, ...] | None
 
 SURVEYED_EVENTS = 200_000
+# ijson's C parser does not survive a number of more than 4,300 digits, which two reads may share.
+ENDLESS_NUMBER = re.compile(r"[0-9]{2000}")
 LISTS = ("rows", "results", "scores", "entries", "standings", "leaderboard")
 STARTS, ENDS = ("start_map", "start_array"), ("end_map", "end_array")
 
@@ -44,9 +47,14 @@ def open_document(path: Path, encoding: str) -> Source:
 
 def _events(path: Path, encoding: str) -> Iterator[Event]:
     with text_of(path, encoding) as file:
-        utf8 = SimpleNamespace(read=lambda size: file.read(size).encode())
+
+        def read(size: int) -> bytes:
+            if ENDLESS_NUMBER.search(text := file.read(size)):
+                raise OverflowError
+            return text.encode()
+
         try:
-            yield from ijson.basic_parse(utf8, multiple_values=True, allow_comments=True)
+            yield from ijson.basic_parse(SimpleNamespace(read=read), multiple_values=True, allow_comments=True)
         except (ijson.JSONError, ValueError, ArithmeticError, SystemError) as error:
             if isinstance(error, UnicodeDecodeError) and error.encoding != "utf-8":
                 raise
@@ -129,8 +137,8 @@ def _flatten(events: Iterator[Event], record: dict[str, str], path: list[str], n
         field = str(position) if name is None else name
         if event in STARTS:
             _flatten(events, record, [*path, f"{field}."], number)
-        elif event != "null":
-            cell = record[prefix + field] = Exact(value) if event == "number" else str(value)
+        else:
+            cell = record[prefix + field] = Exact(value) if event == "number" else "" if value is None else str(value)
             if len(cell) > limits.CELL:
                 raise long_cell(number)
             _check_width(record, number)

@@ -18,7 +18,7 @@ from boards.files.report import counted, listed, quoted
 from boards.rules.errors import Invalid
 from boards.rules.text import CONTROL
 
-JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
+JSON = re.compile(r'(?:\s*(?://|```).*\n)*+\s*(\{\s*["}]|\[\s*[\[\]{"])')
 UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old XLS workbook, or has a password",
     b"%PDF-": "a PDF",

@@ -104,6 +104,9 @@ def _cell(value: object) -> str:
         case float():
             # A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
             return Exact(f"{value:.15G}")
+        case datetime(year=1900, month=1):
+            # A time of more than 24 hours, in a cell that is formatted as a time of day.
+            return _cell(value - datetime.combine(date(1899, 12, 31), time()))
         case time():
             return _cell(datetime.combine(date.min, value) - datetime.combine(date.min, time()))
         case timedelta():
