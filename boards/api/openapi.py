@@ -101,8 +101,6 @@ def _parameters(route: Route) -> list[Json]:
 
 
 def _parameter(name: str, where: str, required: bool, schema: Json) -> Json:
-    # An address has no null: an optional parameter is left out.
-    schema |= next((option for option in schema.pop("anyOf", ()) if option["type"] != "null"), {})
     if schema.get("default") in (None, ""):
         schema.pop("default", None)
     description = schema.pop("description", "")

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from boards.api.explaining import explained
+from boards.api.explaining import QUOTED_CHARACTERS, explained
 from boards.rules.errors import Invalid, Refusal
 
 
@@ -31,7 +31,19 @@ def read_json[T](kind: type[T], body: bytes | msgspec.Raw) -> T:
 
 
 def read_query[T](kind: type[T], query: dict[str, Any]) -> T:
+    """Reads the parameters that `kind` has, and leaves the others to the caller."""
     return read_fields(kind, {name: values[-1] for name, values in dict.items(query)})
+
+
+def read_whole_query[T: msgspec.Struct](kind: type[T], query: dict[str, Any]) -> T:
+    """A misspelt parameter is refused, because ignoring it would answer about another table."""
+    known = kind.__struct_fields__
+    for name, values in dict.items(query):
+        if name not in known:
+            raise Invalid(f"{name[:QUOTED_CHARACTERS]} is not a parameter; use {', '.join(known)}")
+        if len(values) > 1:
+            raise Invalid(f"{name} must be given only once")
+    return read_query(kind, query)
 
 
 def read_fields[T](kind: type[T], fields: dict[str, Any]) -> T:
