@@ -101,7 +101,7 @@ async def _few(request: HttpRequest, visit: Visit, tab: str, rows: list[Row]) ->
     shown = rows[start : start + ROWS]
     slots = {
         "rows": "".join(markup.table_rows(visit.view, shown).values()),
-        "total": labels.players(len(rows)),
+        "total": f"{labels.players(len(rows))} in this list",
         "pager": _pager(visit.place, tab, start, len(shown), len(rows)),
         "session": " data-signed-in" if visit.signed_in else "",
     }

@@ -1,4 +1,4 @@
-"""The numbers behind the SVG charts. Positions are percentages, so that a chart fits any width and its text stays crisp."""
+"""The numbers behind the SVG charts. Positions are percentages, so a chart fits any width and its text stays crisp."""
 
 from collections import Counter
 from collections.abc import Sequence

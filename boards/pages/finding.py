@@ -1,5 +1,6 @@
 """Search: a list under the box while one types, and a page of its own without JavaScript."""
 
+import re
 from html import escape
 
 from django.http import HttpRequest
@@ -12,6 +13,7 @@ from boards.pages.serving import framed_headers, public
 from boards.pages.visits import Visit
 from boards.standings import search, top
 
+RANK = re.compile(r"#?[1-9][0-9,]{0,8}")
 FRAGMENT_HEADERS = HEADERS | {"Vary": "Accept-Encoding, HX-Request"}
 
 
@@ -42,7 +44,9 @@ async def _results(request: HttpRequest, visit: Visit, following: list[str] | No
     for row in found.rows:
         actions = "" if following is None else buttons(visit, row.player or "", following)
         lines.append(markup.line(visit.view, row, with_id=True, after=actions))
-    return render_to_string("pages/parts/results.html", {"query": query, "lines": lines, "more": found.more})
+    jump = visit.place.url(rank=query) if RANK.fullmatch(query) else ""
+    context = {"query": query, "lines": lines, "more": found.more, "jump": jump}
+    return render_to_string("pages/parts/results.html", context)
 
 
 def buttons(visit: Visit, player: str, following: list[str]) -> str:

@@ -16,6 +16,7 @@ from boards.standings.top import Page
 from boards.standings.views import View
 
 HUES = 12
+LONG_SCORE = 10
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 INITIAL = re.compile(r"(?<!\w)[^\W\d_]")
 
@@ -31,7 +32,8 @@ def table_rows(view: View, rows: Sequence[Row]) -> dict[str, str]:
             f'<tr id="{id}" data-position="{row.position}"{_marks(row)}>'
             f'<td class="rank"><b>{rank(row)}</b>{movement(row)}</td>'
             f'<th scope="row">{who(view, row, names[row.name.casefold()] > 1)}</th>'
-            f'<td class="score"><b>{row.display}</b>{f"<small>{' · '.join(others)}</small>" if others else ""}</td>'
+            f'<td class="score{" long" if len(row.display) > LONG_SCORE else ""}">'
+            f"<b>{row.display}</b>{f'<small>{" · ".join(others)}</small>' if others else ''}</td>"
             f"{''.join([f'<td class=extra>{value}</td>' for value in others])}</tr>"
         )
     return found

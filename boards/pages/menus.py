@@ -4,6 +4,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from boards.pages import labels, markup
 from boards.pages.places import Place
 from boards.rules.errors import Unavailable
@@ -11,7 +13,7 @@ from boards.standings import views
 from boards.standings.views import View
 
 PAST_PERIODS = 8
-# Room for every country. The other values of a bigger segment are reached by address.
+# Room for every country. Of a segment with more values, the smaller ones are reached by address.
 SEGMENT_VALUES = 300
 
 
@@ -49,7 +51,7 @@ def periods(view: View, place: Place, page: str = "") -> list[Menu]:
 
 
 async def segments(view: View, place: Place) -> list[Menu]:
-    """One menu for each of the board's segments that has players, the biggest value first."""
+    """One menu for each of the board's segments that has players."""
     sizes: dict[str, int] = {}
     with suppress(Unavailable):
         sizes = await views.segments(view)
@@ -67,7 +69,7 @@ async def segments(view: View, place: Place) -> list[Menu]:
                 f"{sizes[value]:,}",
                 markup.flag(value[-2:], described=False) if name == "country" else "",
             )
-            for value in values[:SEGMENT_VALUES]
+            for value in sorted(values[:SEGMENT_VALUES], key=lambda one: anyascii(labels.segment(one)).lower())
         ]
         if options:
             menus.append(Menu(labels.words(name), options, view.segment.startswith(f"{name}:")))

@@ -45,7 +45,7 @@ async def page(request: HttpRequest, slug: str) -> HttpResponseBase:
         "results": [
             {
                 "at": result.at,
-                "values": [score.display(result.score), *map(Column.display, others, result.tiebreakers)],
+                "values": [score.display(result.score), *map(Column.display, others, result.tiebreakers, strict=True)],
                 "metadata": result.metadata,
             }
             for result in results[:RECENT]

@@ -1,4 +1,4 @@
-"""The socket of pages and embeds. A frame is a <template> that holds table rows; static/js/live.js puts them in place."""
+"""The socket of pages and embeds. A frame is a <template> of table rows, which static/js/live.js puts in place."""
 
 from django.http import QueryDict
 from django.http.cookie import parse_cookie

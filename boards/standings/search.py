@@ -30,7 +30,8 @@ RANKED: Final = f"""
     SELECT w.player_id FROM ({STARTING}) AS w
     WHERE CASE WHEN NOT EXISTS (
         SELECT FROM unnest($4::text[]) AS other(word) WHERE NOT EXISTS (
-            SELECT FROM boards_nameword n WHERE (n.game_id, n.word, n.player_id) = ($1, other.word, w.player_id) OFFSET 0
+            SELECT FROM boards_nameword n
+            WHERE (n.game_id, n.word, n.player_id) = ($1, other.word, w.player_id) OFFSET 0
         )
     ) THEN EXISTS (
         SELECT FROM boards_entry e WHERE (e.ranking_id, e.player_id) = ($5, w.player_id)
