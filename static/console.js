@@ -40,6 +40,12 @@ for (const slug of document.querySelectorAll("[data-slug-of]")) {
   });
 }
 
+// A new board starts in its organiser's time zone, which cannot change once it has results.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+for (const option of document.querySelectorAll("[data-fresh] #id_timezone option")) {
+  if (option.value === zone) option.selected = true;
+}
+
 // Reloading must not post the form again and make a second secret.
 if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);
 

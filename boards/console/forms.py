@@ -14,6 +14,7 @@ from boards.api.reading import read_json
 from boards.rules.errors import Invalid, Refusal
 
 API_NAME = re.compile(r"[a-z_]+(\[\d\])?(\.[a-z_-]+)?")
+POSITION = forms.IntegerField(required=False, min_value=0, max_value=2**62)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -28,9 +29,10 @@ def record[T](kind: type[T], values: Mapping[str, Any]) -> T:
 def number_in(request: HttpRequest, name: str) -> int | None:
     """A position that a paging link carries."""
     try:
-        return forms.IntegerField(required=False, min_value=0, max_value=2**62).clean(request.GET.get(name))
+        number: int | None = POSITION.clean(request.GET.get(name))
     except forms.ValidationError:
         raise Invalid(f"{name} must be a whole number, as in the link to this page") from None
+    return number
 
 
 @contextmanager

@@ -134,6 +134,12 @@ def test_the_sentence_and_the_suggestions_follow_the_typing(console):
     expect(console.locator("#players option")).to_have_attribute("value", "7", timeout=PATIENCE)
 
 
+def test_a_new_board_starts_in_the_browsers_time_zone(console):
+    console.context.new_cdp_session(console).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
+    follow(console, "New board", "Golf")
+    expect(console.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
+
+
 def test_a_page_that_refreshes_itself_goes_to_sign_in_when_the_session_ends(console):
     new_board(console, "High score")
     console.context.clear_cookies()

@@ -6,13 +6,23 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from boards.mirror import connection as mirror
-from boards.models import Stream, sql
+from boards.models import Stream, Submission, sql
 from boards.rules.errors import Unavailable
 from boards.standings import activity, audit, mirrors
 from tests.console.desk import url
 from tests.core.driver import Game
 
-ROWS_READ = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'boards_submission'"
+ROWS_READ = """
+    SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname = 'boards_submission'
+        OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = 'boards_submission'::regclass)
+"""
+
+
+def results_read(function, *args):
+    with transaction.atomic():
+        [(before,)] = sql.rows(ROWS_READ)
+        function(*args)
+        return sql.rows(ROWS_READ)[0][0] - before
 
 
 def test_the_chart_equals_a_count_of_the_history(game, admin, clock):
@@ -42,12 +52,9 @@ def test_no_page_reads_through_the_history(game, admin, board):
         for query in ({"player": "p1"}, {"state": "voided"}, {"until": "2020-01-01T00:00"})
     ]
     pages += [url(name, game, id="p1") for name in ("game", "players", "player", "erase", "audit")]
+    assert results_read(Submission.objects.count) >= 20_000
     for address in pages:
-        with transaction.atomic():
-            [(before,)] = sql.rows(ROWS_READ)
-            admin.read(address)
-            [(after,)] = sql.rows(ROWS_READ)
-        assert after - before < 2_000, address
+        assert results_read(admin.read, address) < 2_000, address
 
 
 def test_mirror_states(game, admin, board, monkeypatch):
