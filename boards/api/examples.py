@@ -33,13 +33,13 @@ def as_json(schema: Json, records: Json) -> str:
     return json.dumps(value(schema, records), indent=2, ensure_ascii=False)
 
 
-def curl(method: str, url: str, operation: Json, records: Json) -> str:
+def curl(method: str, path: str, operation: Json, records: Json) -> str:
     given: dict[str, Json] = {"path": {}, "query": {}}
     for parameter in operation["parameters"]:
         if parameter["required"]:
             given[parameter["in"]][parameter["name"]] = value(parameter["schema"], records)
-    address = shlex.quote(f"{url.format(**given['path'])}?{urlencode(given['query'])}".removesuffix("?"))
-    lines = [f"curl {address}" if method == "GET" else f"curl -X {method} {address}"]
+    address = f"$API{path.format(**given['path'])}?{urlencode(given['query'])}".removesuffix("?")
+    lines = [f'curl "{address}"' if method == "GET" else f'curl -X {method} "{address}"']
     if {} not in operation["security"]:
         lines.append(f'-H "Authorization: Bearer ${"KEY" if "key" in operation["x-needs"] else "TOKEN"}"')
     if body := operation.get("requestBody"):

@@ -18,7 +18,9 @@ INTRODUCTION = """\
 Post results from your game's server, and read exact ranks from anywhere. Bodies and replies are JSON.
 
 Scores in replies are strings, because JavaScript loses digits past 2⁵³. Every `PUT` creates or updates, and absent \
-fields stay as they are. Any origin may call the API, which reads no cookies."""
+fields stay as they are. Any origin may call the API, which reads no cookies.
+
+To follow a table live, open a WebSocket to `/ws/boards/{board}/`. It sends a snapshot of the top 100, then diffs."""
 
 CREDENTIALS = """\
 Send `Authorization: Bearer KEY`. A key belongs to one game and has the scope `read`, `submit` or `admin`, each of \

@@ -92,7 +92,7 @@ def _operation(method: str, route: str, operation: Json, records: Json) -> Json:
         "statuses": " or ".join(statuses),
         "media_types": list(content),
         "reply": reply and _record(name_in(reply), records) | {"example": examples.as_json(reply, records)},
-        "curl": examples.curl(method, settings.PUBLIC_URL + openapi.BASE + route, operation, records),
+        "curl": examples.curl(method, route, operation, records),
     }
 
 
@@ -125,10 +125,15 @@ def _type(schema: Json) -> SafeString:
         return escape(" | ".join(map(json.dumps, schema["enum"])))
     kind = schema.get("format") or schema.get("type", "any")
     if kind == "array":
-        return format_html("list of {}", _type(schema.get("items", {})))
+        return _holding("list", schema.get("items", {}))
     if kind == "object" and "additionalProperties" in schema:
-        return format_html("map of {}", _type(schema["additionalProperties"]))
+        return _holding("map", schema["additionalProperties"])
     return escape(" | ".join(kind) if isinstance(kind, list) else kind)
+
+
+def _holding(container: str, schema: Json) -> SafeString:
+    inner = _type(schema)
+    return format_html("{} of ({})" if " | " in inner else "{} of {}", container, inner)
 
 
 def _words(text: str) -> SafeString:

@@ -48,20 +48,21 @@ def explain(schema: Json, field: str, record: str = "") -> Json:
     own = next((option.pop("description") for option in (schema, *options) if "description" in option), None)
     if own or meaning:
         schema["description"] = own or meaning
-    if example and not (own and "default" in schema and schema["default"] is not None):
+    if example:
         schema["examples"] = example
     for option in options:
         if "enum" in option:
             option["type"] = "string"
         # msgspec gives the format only where a type demands a time zone, as those of replies need not.
-        if option.get("type") == "string" and (field == "at" or field.endswith("_at")):
+        if option.get("type") == "string" and (field in ("at", "timestamp") or field.endswith("_at")):
             option["format"] = "date-time"
     return schema
 
 
 def _describable(record: type[Struct]) -> list[type]:
     """msgspec writes a list of `Receipt | Failure` but cannot describe it, so a stand-in spells the choice out."""
-    fields, choices = [], []
+    fields = []
+    choices: list[type] = []
     for field in structs.fields(record):
         members = get_args(get_args(field.type)[0]) if get_origin(field.type) is list else ()
         kind = field.type

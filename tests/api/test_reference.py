@@ -56,7 +56,9 @@ def test_the_pages_sample_requests_work(site, page, admin):
     writes = ["put_board", "put_contest", "put_entrants", "put_player", "put_players", "post_score", "post_scores"]
     for operation in [*writes, "create_token", "get_board", "list_scores", "get_top", "get_prospect", "erase_player"]:
         sample = page.inner_text(f"#{operation} .request").replace("high-scores", slug).replace("p-1042", player)
-        done = subprocess.run(["sh", "-c", f"{sample} --fail-with-body"], env=environment, capture_output=True)
+        done = subprocess.run(
+            ["sh", "-c", f"{page.inner_text('#base')}; {sample} --fail-with-body"], env=environment, capture_output=True
+        )
         assert done.returncode == 0, (operation, done.stdout)
 
 
