@@ -67,9 +67,8 @@ def _check(
     for chunk in batched(reader.lines(report, lands.admit), limits.CHUNK, strict=False):
         lines = list(chunk)
         first = first or lines[: notices.EXAMPLES]
+        clashes.look_up(lines)
         spool.add(lines)
-        if not choices.same_people:
-            clashes.look_up(lines)
         _count_values(values, lines)
         progress(lines[-1].row, table.source.size)
     report.rows, report.fingerprint, report.periods = spool.rows, spool.fingerprint, lands.rows_by_period()
@@ -89,7 +88,8 @@ def _check(
         report.repeats = twin.id
         return
     check_replaceable(earlier)
-    clashes.tell(report)
+    if not choices.same_people:
+        clashes.tell(report)
     people.tell_repeats(report, spool, board.rules.keep, mapping.player == mapping.names, choices.same_people)
     if report.rows and (preview or earlier):
         forecast = Forecast(spool, board, earlier, lands.undated)

@@ -1,6 +1,7 @@
 """Starting an import from checked rows, and undoing one. jobs.py does the work of both."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,10 +13,13 @@ from boards.files.report import Report, counted, listed, quoted
 from boards.files.target import IN_EFFECT, Target, already_imported, check_replaceable, replaced_import, with_segments
 from boards.ledger import boards, contests, games, jobs
 from boards.ledger.write import Actor, writing
+from boards.models import Job
 from boards.models.imports import Import, ImportPart
 from boards.models.specs import BoardSpec
 from boards.rules.board import BoardFields, Rules, describe
 from boards.rules.errors import Conflict, Invalid
+
+HEAD_START = timedelta(seconds=2)
 
 
 def store_parts(owner: Import, kind: ImportPart.Kind, parts: Iterable[bytes]) -> None:
@@ -36,6 +40,8 @@ def start_checked(target: Target, choices: Choices, report: Report, chunks: Iter
     )
     store_parts(new, ImportPart.Kind.ROWS, chunks)
     start(new, choices, report, actor)
+    # The caller gets the first turn, so that the site's worker stays free for other jobs.
+    Job.objects.filter(id=new.job_id or 0).update(run_at=timezone.now() + HEAD_START)
     return new
 
 

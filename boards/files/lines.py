@@ -24,8 +24,10 @@ from boards.rules import limits, text
 from boards.rules.columns import NUMBER, Column
 from boards.rules.errors import Invalid
 
-NO_RESULT = {"DNF", "DNS", "DQ", "DSQ", "DISQ", "DNC", "DNQ", "WD", "RET", "OTL", "CUT", "NM", "NT", "N/A", "NA"}
-NO_RESULT |= {"DISQUALIFIED", "RETIRED", "WITHDRAWN", "DID NOT FINISH", "DID NOT START", "VOIDED", "HELD", "REPLACED"}
+NOT_RANKED = {"DNF", "DNS", "DQ", "DSQ", "DISQ", "DNC", "DNQ", "WD", "RET", "OTL", "CUT", "DISQUALIFIED", "RETIRED"}
+NOT_RANKED |= {"WITHDRAWN", "DID NOT FINISH", "DID NOT START", "VOIDED", "HELD", "REPLACED"}
+# Only in the score's own cell: in a column called State, NM is New Mexico.
+NO_RESULT = NOT_RANKED | {"NM", "NT", "N/A", "NA"}
 BLANK = {"", "-", "--", "–", "—"}
 ODD_SPACE = re.compile(rf"(?:{text.CONTROL.pattern}|[\xa0\u202f\u200b\ufeff])+")
 WHOLE = re.compile(r"(\d+)\.00?", re.ASCII)
@@ -166,7 +168,7 @@ class LineReader:
     def _no_result(self, cells: list[str]) -> str:
         mapping = self.mapping
         for index in mapping.statuses:
-            if (word := cells[index].strip().upper()) in NO_RESULT:
+            if (word := cells[index].strip().upper()) in NOT_RANKED:
                 return word
         if not (score := cells[mapping.scores[0]]).isdigit():
             if (word := score.strip().upper()) in BLANK:

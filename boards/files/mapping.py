@@ -10,7 +10,7 @@ from boards.files.reading import headings
 from boards.files.reading.headings import NUMERIC, key
 from boards.files.reading.table import Table
 from boards.files.report import counted
-from boards.rules import text
+from boards.rules import limits, text
 from boards.rules.board import Rules
 from boards.rules.columns import Column
 from boards.rules.errors import Invalid
@@ -84,7 +84,7 @@ class _Guesser:
     def names(self) -> list[int]:
         if set(self.tails) & set(headings.FIRST_NAMES) and set(self.tails) & {*headings.LAST_NAMES, "name", "nom"}:
             return self.guess(headings.FIRST_NAMES) + self.guess(headings.LAST_NAMES, headings.NAMES)
-        return self.guess(headings.NAMES, headings.LAST_NAMES)
+        return self.guess(headings.NAMES, [word for word in headings.LAST_NAMES if word != "last"])
 
     def scores(self, columns: Sequence[Column]) -> list[int]:
         found = []
@@ -118,6 +118,8 @@ def map_columns(table: Table, choices: Choices, rules: Rules, new_board: bool) -
         text.attribute_name("--attribute", name): columns.chosen([column], "--attribute")
         for name, column in (choices.attributes or {}).items()
     }
+    if at and choices.date:
+        raise Invalid("Set --at for a column of dates or --date for all rows, not both.")
     if "country" in attributes:
         raise Invalid("Set --country for the country; it is not an attribute.")
     lead = next((len(start) for start in (EXPORTED, EXPORTED_HISTORY) if columns.keys[: len(start)] == start), 0)
@@ -131,6 +133,8 @@ def map_columns(table: Table, choices: Choices, rules: Rules, new_board: bool) -
         player = columns.guess(headings.IDS) or columns.guess(headings.HANDLES if names else [], headings.WEAK_IDS)
     if choices.names is None and not names:
         names = columns.guess(headings.HANDLES, [] if choices.player else headings.TEAMS)
+        if not names and player and columns.keys[player[0]] in (*headings.NAMES, *headings.TEAMS, *headings.HANDLES):
+            names = player
     scores = scores or columns.scores(rules.columns)
     if choices.country is None:
         country = columns.guess(headings.COUNTRIES)
@@ -138,7 +142,8 @@ def map_columns(table: Table, choices: Choices, rules: Rules, new_board: bool) -
         at = columns.guess(headings.DATES)
     if choices.attributes is None:
         # Attributes are public, so an existing board takes only those that it already splits by.
-        wanted = [*rules.segments, *(headings.SEGMENTS if new_board else ())]
+        usual = [name for name, words in headings.SEGMENTS.items() if new_board and set(words) & set(columns.keys)]
+        wanted = [*rules.segments, *usual][: limits.SEGMENTS]
         guesses = {name: [key(name), *headings.SEGMENTS.get(name, ())] for name in wanted if name != "country"}
         attributes = {name: columns.guess(words) for name, words in guesses.items()}
     return Mapping(

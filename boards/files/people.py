@@ -48,12 +48,20 @@ class Clashes:
         self._examples: list[str] = []
 
     def look_up(self, lines: list[Line]) -> None:
-        if self._anyone_known and (names := {line.player: line.name for line in lines if line.name}):
-            for id, known, new in sql.rows(OTHER_NAMES, self._game_id, sql.json(names), self._replaced):
-                if not _same(known, new):
-                    self._count += 1
-                    if len(self._examples) < EXAMPLES:
-                        self._examples.append(f"{quoted(id)} is {quoted(known)}, and here {quoted(new)}")
+        """Also takes off a line a name that is only its id, where the game has a better one."""
+        if not (self._anyone_known and (names := {line.player: line.name for line in lines if line.name})):
+            return
+        named = set()
+        for id, known, new in sql.rows(OTHER_NAMES, self._game_id, sql.json(names), self._replaced):
+            if new == id:
+                named.add(id)
+            elif not _same(known, new):
+                self._count += 1
+                if len(self._examples) < EXAMPLES:
+                    self._examples.append(f"{quoted(id)} is {quoted(known)}, and here {quoted(new)}")
+        for line in lines if named else ():
+            if line.player in named and line.name == line.player:
+                line.name = None
 
     def tell(self, report: Report) -> None:
         if self._count:

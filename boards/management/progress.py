@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from boards.ledger import jobs
-from boards.models import Job
+from boards.models import Job, sql
 from boards.models.imports import Import
 
 SETTLE_SECONDS = 600
@@ -36,12 +36,8 @@ def follow(current: Import, title: str) -> None:
     try:
         with progress_bar(title) as progress:
             while not job.finished_at:
-                if not (mine := jobs.advance(job.id, 0.5)):
-                    time.sleep(0.1)
-                job.refresh_from_db()
-                progress(job.done, job.total)
-                if job.error and (mine or job.finished_at):
-                    raise CommandError(f"Import {current.id} stopped: {job.error}\nRun the command again to resume.")
+                with sql.exclusive("job", job.id) as mine:
+                    _take_turn(current, job, mine, progress)
     except KeyboardInterrupt:
         print(
             f"Import {current.id} is unfinished. A running site carries on with it; so does this command, run again.",
@@ -53,3 +49,18 @@ def follow(current: Import, title: str) -> None:
         current.refresh_from_db()
     except Import.DoesNotExist:
         raise CommandError("The board was deleted meanwhile.") from None
+
+
+def _take_turn(current: Import, job: Job, mine: bool, progress: Bar) -> None:
+    """Once the job is this process's, it stays so to the end."""
+    while not job.finished_at:
+        if mine:
+            jobs.advance(job.id, 0.3)
+        else:
+            time.sleep(0.1)
+        job.refresh_from_db()
+        progress(job.done, job.total)
+        if job.error and (mine or job.finished_at):
+            raise CommandError(f"Import {current.id} stopped: {job.error}\nRun the command again to resume.")
+        if not mine:
+            return

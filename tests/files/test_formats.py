@@ -164,3 +164,7 @@ def test_a_workbook_is_measured_before_it_is_unpacked(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 2**20)
     with pytest.raises(Refusal, match="unpacks to more than 1 MiB"):
         read(zipped("xl/sharedStrings.xml", " " * (2**20 + 1)))
+
+
+def test_columns_that_only_look_like_a_status_or_a_name_are_left_alone():
+    assert results("player,state,last,points\nAnn,NM,3,1") == [("Ann", "Ann", 100)]

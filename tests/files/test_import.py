@@ -228,3 +228,10 @@ def test_a_preset_makes_the_board_with_the_places_and_segments_of_the_file(game,
     assert (rules.columns[0].places, rules.columns[0].order, rules.segments) == (2, "asc", ("country", "gender"))
     assert sorted(Submission.objects.values_list("score", flat=True)) == [125, 300]
     assert not Job.objects.filter(finished_at=None).exists()
+
+
+@pytest.mark.parametrize("options", [(), ("--player", "player"), ("--same-people",)])
+def test_a_column_of_ids_names_new_players_and_renames_nobody(game, board, load, options):
+    game.put("p1", name="Ann")
+    load(board, "player,score\np1,2\nBo Ek,1", *options)
+    assert list(Player.objects.order_by("id").values_list("name", flat=True)) == ["Ann", "Bo Ek"]

@@ -19,7 +19,7 @@ type Event = tuple[str, Any]
 # The keys that lead to the list of records. None is the file itself, as in JSON Lines.
 type Place = tuple[str, ...] | None
 
-SURVEYED_EVENTS = 200_000
+SURVEYED_EVENTS = 100_000
 # ijson's C parser does not survive a number of more than 4,300 digits, which two reads may share.
 ENDLESS_NUMBER = re.compile(r"[0-9]{2000}")
 LISTS = ("rows", "results", "scores", "entries", "standings", "leaderboard")
@@ -33,7 +33,8 @@ def open_document(path: Path, encoding: str) -> Source:
     for size, record in _records(_events(path, encoding), place):
         if not record.keys() <= fields.keys():
             fields |= dict.fromkeys(record)
-            _check_width(fields, size)
+            if len(fields) > limits.COLUMNS:
+                raise _too_wide(size)
 
     def rows() -> Iterator[Row]:
         for number, record in _records(_events(path, encoding), place):
@@ -141,7 +142,8 @@ def _flatten(events: Iterator[Event], record: dict[str, str], path: list[str], n
             cell = record[prefix + field] = Exact(value) if event == "number" else "" if value is None else str(value)
             if len(cell) > limits.CELL:
                 raise long_cell(number)
-            _check_width(record, number)
+            if len(record) > limits.COLUMNS:
+                raise _too_wide(number)
 
 
 def _check_depth(path: list[Any]) -> None:
@@ -149,6 +151,5 @@ def _check_depth(path: list[Any]) -> None:
         raise FileProblem(f"The JSON is nested more than {limits.JSON_DEPTH} deep, the most allowed.")
 
 
-def _check_width(fields: dict[str, Any], number: int) -> None:
-    if len(fields) > limits.COLUMNS:
-        raise FileProblem(f"By record {number} the JSON has more than {limits.COLUMNS:,} fields, the most allowed.")
+def _too_wide(number: int) -> FileProblem:
+    return FileProblem(f"By record {number} the JSON has more than {limits.COLUMNS:,} fields, the most allowed.")

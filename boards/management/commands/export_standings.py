@@ -46,5 +46,5 @@ class Command(base.Command):
             sys.stdout.buffer.flush()
         except BrokenPipeError:
             # The reader, such as head, has had enough. Python would try to flush again as it ends.
-            sys.stdout = None  # type: ignore[assignment]
+            sys.stdout = None
             sys.exit(128 + signal.SIGPIPE)
