@@ -10,14 +10,14 @@ from tests.events.broker import Broker
 from tests.harness.site import wait_for
 
 PROGRESS = """
-    SELECT events, coalesce(position, 0) FROM boards_gamecounter LEFT JOIN boards_relay USING (game_id)
-    WHERE game_id = %s
+    SELECT sum(events)::int8, coalesce(sum(position), 0)::int8
+    FROM boards_gamecounter LEFT JOIN boards_relay USING (game_id)
 """
 
 
 def progress(game):
     """Events written, and events that the broker has acknowledged."""
-    return game.sql(PROGRESS, game.id)[0]
+    return game.sql(PROGRESS)[0]
 
 
 def catch_up(game):
@@ -50,11 +50,13 @@ def backlog(game, broker, requests, seconds):
 
 def check(game, broker):
     """The mock keeps only its latest messages, but its offsets count them all."""
+    # The last new leader is told a moment after the last write.
+    time.sleep(3)
     catch_up(game)
     total, messages = broker.read()
     assert total == progress(game)[0], f"the topic has {total} messages for {progress(game)[0]} events"
-    numbers = [event["number"] for _, _, event in messages]
-    assert numbers[-1] == total and all(b == a + 1 for a, b in pairwise(numbers)), "events are out of order"
+    numbers = [event["number"] for key, _, event in messages if key == "sum"]
+    assert numbers and all(b == a + 1 for a, b in pairwise(numbers)), "events are out of order"
     print(f"The topic has had all {total:,} events, and the {len(numbers):,} that it keeps are in order.")
 
 

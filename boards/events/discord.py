@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from django.conf import settings
+
 from boards.events.telling import FINAL, Event
 from boards.ledger import leaders
 from boards.models.specs import BoardSpec
@@ -27,7 +29,8 @@ def announcement(event: Event, board: BoardSpec) -> dict[str, Any]:
     else:
         lines = ["**Final results**" if data["revision"] == 1 else "**Corrected final results**"]
         lines += [_line(row) for row in data["top"]]
-    return _message(title, "\n".join(lines), None if board.rules.visibility == "private" else data["page_url"])
+    reachable = settings.PUBLIC_URL_IS_SET and board.rules.visibility != "private"
+    return _message(title, "\n".join(lines), data["page_url"] if reachable else None)
 
 
 def _line(row: dict[str, Any]) -> str:

@@ -66,16 +66,14 @@ def _relay(game_id: int, position: int) -> int:
 
 def _publish(events: list[Event]) -> None:
     """Returns only when the brokers have acknowledged them all."""
-    producer, errors = _producer(), []
+    producer, topic, errors = _producer(), settings.KAFKA_TOPIC, []
 
     def delivered(error: KafkaError | None, _: Message) -> None:
         if error:
             errors.append(error)
 
     for event in events:
-        producer.produce(
-            settings.KAFKA_TOPIC, encode(event), event.board or f"game:{event.game}", on_delivery=delivered
-        )
+        producer.produce(topic, encode(event), event.board or f"game:{event.game}", on_delivery=delivered)
     while waiting := producer.flush(PATIENCE_SECONDS):
         log.warning("Kafka has not yet acknowledged %s events; they and all later ones are kept until it does", waiting)
         _behind()

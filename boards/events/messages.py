@@ -13,7 +13,8 @@ from boards.models.consumers import Delivery, Leader, Webhook
 from boards.models.specs import BoardSpec, GameSpec
 from boards.standings import catalog
 
-TEST = "webhook.test"
+# Kinds of delivery that are not events of the feed.
+TEST, GAP = "webhook.test", "webhook.gap"
 
 
 class Unsent(NamedTuple):

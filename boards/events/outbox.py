@@ -11,7 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from boards.events import runs
-from boards.events.messages import TEST
+from boards.events.messages import GAP, TEST
 from boards.events.sending import Attempt
 from boards.models.consumers import Delivery, Webhook
 from boards.standings import catalog
@@ -72,8 +72,9 @@ def _fill(webhook: Webhook) -> None:
     if room <= 0:
         return
     reached = min(runs.head(webhook.game_id), webhook.position + SCANNED)
-    fresh: list[Delivery] = []
-    for run in runs.between(webhook.game_id, webhook.position, reached, webhook.types, webhook.board_id, room):
+    wanted = runs.between(webhook.game_id, webhook.position, reached, webhook.types, webhook.board_id, room)
+    fresh = _gap(webhook, reached)
+    for run in wanted:
         fresh += [
             Delivery(webhook=webhook, number=n, event_id=run.event_id(n), type=run.type, board_id=run.board_id)
             for n in range(run.number, run.last + 1)
@@ -83,6 +84,16 @@ def _fill(webhook: Webhook) -> None:
             break
     Delivery.objects.bulk_create(fresh)
     Webhook.objects.filter(id=webhook.id).update(position=reached)
+
+
+def _gap(webhook: Webhook, reached: int) -> list[Delivery]:
+    """A line for the log, if the feed was pruned past a webhook that was paused or far behind."""
+    first = webhook.position + 1
+    kept = next((run.number for run in runs.starting_at(webhook.game_id, first, 1)), reached + 1)
+    if kept <= first:
+        return []
+    outcome = f"Events {first:,} to {min(kept - 1, reached):,} were pruned before they could be queued"
+    return [Delivery(webhook=webhook, type=GAP, state=State.FAILED, outcome=outcome)]
 
 
 def _fail(webhook: Webhook, delivery: Delivery, attempt: Attempt) -> None:

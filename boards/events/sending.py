@@ -75,7 +75,7 @@ async def _attempt(pool: httpcore.AsyncConnectionPool, url: httpx.URL, secret: s
 
 async def _post(pool: httpcore.AsyncConnectionPool, url: httpx.URL, secret: str, message: Message) -> Attempt:
     now = datetime.now(UTC)
-    headers = {
+    headers: dict[bytes | str, bytes | str] = {
         "Host": url.netloc.decode(),
         "Content-Type": "application/json",
         "User-Agent": "leaderboard-webhooks",

@@ -75,7 +75,7 @@ def resend(webhook: Webhook, delivery_id: int | None = None) -> int:
     """Queue one delivery again, or else all that have failed. Returns how many."""
     _wake(webhook)
     log = webhook.deliveries
-    wanted = log.filter(id=delivery_id) if delivery_id else log.filter(state=Delivery.State.FAILED).exclude(type=TEST)
+    wanted = log.filter(id=delivery_id) if delivery_id else log.filter(state=Delivery.State.FAILED, type__in=TYPES)
     return wanted.update(state=Delivery.State.PENDING, due_at=timezone.now())
 
 

@@ -68,7 +68,7 @@ def _settle(seen: BoardSpec, period: PeriodSpec, stream: StreamSpec) -> bool:
         board = write.board(seen.id)
         if period.key not in board.periods or _public_table(board, board.periods[period.key], write.now) != stream:
             return False
-        if member:
+        if member and player_id:
             # A ban or a void may have come since Redis was asked.
             entry = Entry.objects.filter(ranking__stream_id=stream.id, player_id=player_id).first()
             if entry is None or bytes(entry.member) > member:

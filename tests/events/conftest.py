@@ -12,7 +12,7 @@ def new_endpoint(monkeypatch, settings):
     settings.WEBHOOKS_ALLOW_PRIVATE = True
     monkeypatch.setattr(dispatch, "IDLE_SECONDS", 0.01)
     with ExitStack() as stack:
-        yield lambda: stack.enter_context(closing(Endpoint()))
+        yield lambda tls=None: stack.enter_context(closing(Endpoint(tls)))
 
 
 @pytest.fixture

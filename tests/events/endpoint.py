@@ -40,9 +40,11 @@ class Handler(BaseHTTPRequestHandler):
 class Endpoint(ThreadingHTTPServer):
     """Set `status`, `headers` and `reply` to change its answer; clear `answering` to make it hang."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/hook"
         self.status, self.headers, self.reply = 200, {}, b"thanks"
         self.received, self.connections, self.answering = [], 0, Event()
         self.answering.set()

@@ -1,7 +1,13 @@
+import pytest
 from msgspec import structs
 
 from boards.events import duties, webhooks
 from tests.events.steps import HOUR, MINUTE, deliver, log, subscribe
+
+
+@pytest.fixture(autouse=True)
+def public_address(settings):
+    settings.PUBLIC_URL_IS_SET = True
 
 
 def said(endpoint):

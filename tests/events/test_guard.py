@@ -1,11 +1,13 @@
 """The address rule is tested as a pure function. Nothing is sent to any address but the tests' own endpoints."""
 
 import socket
+import ssl
+import subprocess
 from ipaddress import ip_address
 
 import pytest
 
-from boards.events import guard, webhooks
+from boards.events import guard, sending, webhooks
 from boards.rules.errors import Invalid
 from tests.events.steps import deliver, log, subscribe
 
@@ -40,22 +42,54 @@ def test_no_spelling_of_loopback_is_connected_to(game, endpoint, settings, host)
     assert outcome.startswith("Not sent: the address is private or loopback")
 
 
-def test_a_name_is_looked_up_once_and_the_checked_address_is_the_one_connected_to(game, endpoint, monkeypatch):
-    real, names, checked = socket.getaddrinfo, [], []
+@pytest.fixture
+def names(monkeypatch):
+    """Every name means 127.0.0.1. Lists those that were looked up."""
+    real, asked = socket.getaddrinfo, []
 
     def look_up(host, *args, **options):
-        names.append(host)
+        asked.append(host)
         return real("127.0.0.1", *args, **options)
 
-    endpoint.url = endpoint.url.replace("127.0.0.1", "localhost")
-    webhook = subscribe(game, endpoint)
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return asked
+
+
+@pytest.fixture
+def tls(tmp_path, monkeypatch):
+    """A server's context with a trusted certificate for localhost, and for no address."""
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    sending._tls.cache_clear()
+    yield context
+    sending._tls.cache_clear()
+
+
+def test_a_name_is_looked_up_once_and_the_checked_address_is_the_one_connected_to(game, endpoint, names, monkeypatch):
+    endpoint.url, checked = endpoint.url.replace("127.0.0.1", "localhost"), []
+    webhook = subscribe(game, endpoint)
     monkeypatch.setattr(guard, "check", checked.append)
     webhooks.send_test(webhook)
     deliver()
     assert [name for name in names if name in ("localhost", b"localhost")] == ["localhost"]
     assert checked == [ip_address("127.0.0.1")]
     assert endpoint.received[0].headers["Host"] == f"localhost:{endpoint.server_port}"
+
+
+def test_a_certificate_is_checked_against_the_name_and_not_the_address(game, new_endpoint, names, tls):
+    endpoint = new_endpoint(tls)
+    by_address = subscribe(game, endpoint)
+    endpoint.url = endpoint.url.replace("127.0.0.1", "localhost")
+    by_name = subscribe(game, endpoint)
+    for webhook in (by_address, by_name):
+        webhooks.send_test(webhook)
+    deliver()
+    assert log(by_name) == [("delivered", "200 OK")]
+    assert "certificate verify failed" in log(by_address)[0][1]
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])

@@ -96,3 +96,19 @@ def test_two_workers_give_the_webhook_and_kafka_each_event_of_the_feed_once(conn
     wait_for(lambda: len(relayed(broker, "pinball")) >= len(feed), 60)
     assert relayed(broker, "pinball") == feed
     assert "Traceback" not in connected.output
+
+
+def test_a_restart_during_an_outage_is_clean_and_loses_nothing(tmp_path):
+    with (
+        Broker() as broker,
+        RunningSite(tmp_path, env={"LEADERBOARD_KAFKA_BROKERS": broker.address}, workers=1) as site,
+        site.client(site.create_key("pub")) as api,
+    ):
+        with broker.stopped():
+            api.put("/api/v1/boards/darts", json={"schedules": ["all-time"]}).raise_for_status()
+            receipt = api.post("/api/v1/boards/darts/scores", json={"player": "ada", "score": 180}).json()
+            wait_for(lambda: "not yet acknowledged" in site.output, 60)
+            site.stop()
+        assert site.process.returncode == 0 and "Traceback" not in site.output
+        site.start()
+        wait_for(lambda: receipt["id"] in [event["data"].get("id") for event in relayed(broker, "darts")], 60)

@@ -105,15 +105,6 @@ def test_an_endpoint_that_never_answers_is_logged_as_such(game, endpoint, clock,
     assert log(webhook) == [("failed", "No answer in time")]
 
 
-def test_a_failed_handshake_is_logged(game, endpoint, clock):
-    endpoint.url = endpoint.url.replace("http:", "https:")
-    webhook = subscribe(game, endpoint)
-    webhooks.send_test(webhook)
-    deliver()
-    [(state, outcome)] = log(webhook)
-    assert state == "failed" and outcome.startswith(("The connection failed", "No answer"))
-
-
 def test_a_huge_reply_is_neither_read_nor_kept(game, endpoint):
     webhook, endpoint.reply = subscribe(game, endpoint), b"x" * 5_000_000
     board = game.board()
@@ -203,6 +194,21 @@ def test_a_delivery_whose_event_was_pruned_fails_and_old_ones_leave_the_log(game
     clock.shift(31 * DAY)
     outbox.prune()
     assert log(webhook) == []
+
+
+def test_events_pruned_during_a_pause_are_named_in_the_log(game, endpoint):
+    webhook, board = subscribe(game, endpoint), game.board()
+    webhooks.pause(webhook, ADMIN)
+    for player in ("ada", "bob", "cy"):
+        board.post(player, 1)
+    Event.objects.filter(number__lte=2).delete()
+    webhooks.resume(webhook, ADMIN)
+    deliver()
+    assert log(webhook) == [
+        ("failed", "Events 1 to 2 were pruned before they could be queued"),
+        ("delivered", "200 OK"),
+    ]
+    assert webhooks.resend(webhook) == 0
 
 
 def test_a_webhook_can_be_deleted_while_it_is_being_sent_to(game, endpoint):
