@@ -16,6 +16,14 @@ from tests.harness.site import wait_for
 FAULTS = []
 WAITING_FOR_TABLE = "SELECT FROM pg_locks WHERE relation = %s::regclass AND NOT granted"
 WRITTEN = "SELECT c.submissions FROM boards_boardcounter c JOIN boards_board b ON b.id = board_id AND slug = 'imported'"
+REBUILD_AND_DIE = """
+import itertools, os, signal
+from boards.mirror import repair
+from boards.standings import catalog
+[ranking], chunks = catalog.refresh().boards["still"].periods["all-time"].rankings, itertools.count(1)
+while not repair.heal(ranking.stream, True, lambda rows: next(chunks) == 2 and os.kill(os.getpid(), signal.SIGKILL)):
+    pass
+"""
 
 
 def fault(function):
@@ -39,6 +47,8 @@ def kill_web_worker_between_commit_and_mirror(stage):
     with stage.unanswered_post(result):
         wait_for(lambda: stage.query("SELECT FROM boards_submission WHERE match = %s", result.match), what="the commit")
         stage.kill(WEB, 2)
+    # Or Redis would still run what the dead had sent.
+    redis.client_kill_filter(_type="normal", skipme=True)
     redis.client_unpause()
     stage.wait_for_web_workers()
     assert game.post(result).json()["duplicate"]
@@ -141,19 +151,9 @@ def restore_older_backup(stage):
 
 @fault
 def kill_rebuild(stage):
-    def half_filled():
-        states = {key.removesuffix(":z") for key in redis.keys("*:z")}
-        return [state for state in states if (redis.hget(state, "version") or "").startswith("chunk")]
-
-    def cut_short():
-        left_before = set(half_filled())
-        with stage.command("rebuild", "still") as rebuild:
-            while rebuild.poll() is None and not set(half_filled()) - left_before:
-                pass
-        return set(half_filled()) - left_before
-
-    redis = stage.redis.client
-    wait_for(cut_short, 120, "a rebuild to be caught halfway")
+    """The process sends the signal itself, since from outside it would be a race with a few milliseconds' work."""
+    killed = stage.site.manage("shell", "-c", REBUILD_AND_DIE, check=False)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
     if stage.rng.random() < 0.5:
         flush_redis(stage)
 
