@@ -32,7 +32,7 @@ class Machine(RuleBasedStateMachine):
         super().__init__()
         self.keep, self.ties, self.orders, self.clock = keep, ties, orders, clock
         self.results, self.banned, self.countries, self.friends = [], set(), {}, {}
-        self.arrivals, self.flushed = count(), False
+        self.arrivals, self.flushed = count(), set()
         self.game = Game()
         clock.move_to(NOON)
 
@@ -106,7 +106,7 @@ class Machine(RuleBasedStateMachine):
     @rule()
     def flush_redis(self):
         connection.client().flushall()
-        self.flushed = True
+        self.flushed = set(STARTS)
 
     @rule(shards=st.integers(1, 4))
     def reshard(self, shards):
@@ -123,6 +123,7 @@ class Machine(RuleBasedStateMachine):
     def read(self, period, country, offset, limit, around, values):
         view, lines = self.board.view(period, f"country:{country}" if country else ""), self.lines(period, country)
         agreement.check_offset(view, lines, offset, limit)
+        self.flushed.discard(period)
         agreement.check_cursors(view, lines, limit)
         agreement.check_would_rank(view, lines, values[: len(self.orders)])
         for index in range(len(lines)):
@@ -168,7 +169,7 @@ class Machine(RuleBasedStateMachine):
                 standing = given[period]
                 assert tuple(map(int, (standing.score, *standing.tiebreakers))) == line.values
                 # A result that changes nothing repairs nothing, so after a flush its rank may be unknown.
-                assert standing.rank == line.rank or (standing.rank is None and self.flushed)
+                assert standing.rank == line.rank or (standing.rank is None and period in self.flushed)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from boards.models.countries import country_code, names
 from boards.rules.errors import Invalid
 
 SPELLINGS = {
+    "BS": ["Bahamas", "The Bahamas"],
     "DE": ["de", "DEU", "ger", " GERMANY "],
     "CI": ["Côte d'Ivoire", "Cote d’Ivoire", "Ivory Coast"],
     "GB": ["UK", "GBR", "Great Britain", "United Kingdom"],
