@@ -43,7 +43,8 @@ class PageConsumer(BoardConsumer):
         game = QueryDict(self.scope["query_string"]).get("game")
         token = parse_cookie(self.header(b"cookie") or "").get(visits.cookie_name(visits.SESSION, game), "")
         own = token.startswith(tokens.PREFIX) and visits.is_own_origin(self.header(b"origin"), self.header(b"host"))
-        return super().credential() or (token if own else None)
+        given = super().credential() if self.scope["subprotocols"] else visits.bearer(self.header(b"authorization"))
+        return given or (token if own else None)
 
 
 urlpatterns = [path("ws/pages/<board>/", PageConsumer.as_asgi())]

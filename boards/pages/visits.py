@@ -1,6 +1,5 @@
 """Who is visiting which view. A browser keeps three cookies for each game; only the first proves anything."""
 
-from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -46,11 +45,14 @@ def is_own_origin(origin: str | None, host: str | None) -> bool:
     return origin is None or origin.partition("://")[2] == host
 
 
+def bearer(header: str | None) -> str | None:
+    """Behind a proxy that asks for a password, a browser sends that with every request. It is not meant for us."""
+    return access.bearer(header) if header and header.lower().startswith("bearer") else None
+
+
 async def admit(request: HttpRequest, credential: str | None = None) -> Viewer:
     meta = request.META
-    return await throttle.admit(
-        credential or access.bearer(meta.get("HTTP_AUTHORIZATION")), meta.get("REMOTE_ADDR", "")
-    )
+    return await throttle.admit(credential or bearer(meta.get("HTTP_AUTHORIZATION")), meta.get("REMOTE_ADDR", ""))
 
 
 async def visit(request: HttpRequest, slug: str) -> Visit:
@@ -60,9 +62,14 @@ async def visit(request: HttpRequest, slug: str) -> Visit:
         chosen = players_in(request, ME, board.game_id)
         token = request.COOKIES.get(cookie_name(SESSION, board.game_id), "")
         if viewer.game_id is None and token.startswith(tokens.PREFIX):
-            # A player whose cookie has been revoked is a stranger again.
-            with suppress(Unauthorized, Unavailable):
+            try:
                 viewer = await access.identify(token)
+            except Unauthorized:
+                pass  # A player whose cookie has been revoked is a stranger again.
+            except Unavailable:
+                # A stranger still gets the last table of a public board, but would be told that a private one is gone.
+                if board.rules.visibility == "private":
+                    raise
     view, place = await _open(request, viewer, slug)
     return Visit(viewer, view, place, viewer.player_in(view.game.id) or (chosen[0] if chosen else ""))
 

@@ -9,8 +9,10 @@ localise(document);
 addEventListener("htmx:load", () => localise(document));
 setInterval(() => countDown(document), 1000);
 
-// Nobody is there to reload a venue's screen.
-setInterval(() => document.querySelector("[data-retry]") && location.reload(), RETRY);
+// Nobody is there to reload a venue's screen. It asks first, because the browser's own error page would never retry.
+setInterval(async () => {
+  if (document.querySelector("[data-retry]:not(#results *, #output *)") && (await fetch(location.href).catch(() => null))?.ok) location.reload();
+}, RETRY);
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;

@@ -121,7 +121,8 @@ def test_movement_since_the_day_began(new_board, stranger, site):
     site.manage(
         "shell",
         "-c",
-        "from django.utils.timezone import now; from boards.ledger import movement; from boards.standings import catalog;"
+        "from django.utils.timezone import now; from boards.ledger import movement;"
+        "from boards.standings import catalog;"
         f"board = catalog.refresh().boards['{board.slug}']; movement.mark(board, board.open_periods, now())",
     )
     board.post(4, 200_000)
@@ -155,6 +156,11 @@ def test_a_bad_query_gets_a_page_that_names_the_cause(new_board, stranger, query
     response = stranger.get(f"{new_board().path}?{query}")
     assert (response.status_code, response.headers["Content-Type"]) == (status, "text/html; charset=utf-8")
     assert cause in response.text
+
+
+def test_a_proxys_password_is_not_taken_for_a_key(new_board, stranger):
+    board = new_board(1)
+    assert ids_in(stranger.get(board.path, auth=("staging", "password"))) == [board.id(1)]
 
 
 def test_unknown_paths_and_missing_slashes(stranger):

@@ -1,3 +1,6 @@
+import os
+import signal
+
 import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
@@ -94,23 +97,48 @@ def test_it_recovers_from_a_lost_frame(new_board, visitor, cause):
     expect(names(page)).to_have_text(["Player 3", "Player 1", "Player 2"])
 
 
-def test_the_page_is_right_again_after_a_restart(tmp_path, visitor):
-    with RunningSite(tmp_path, workers=1) as site, site.client(site.create_key("game")) as api:
-        board, page = Board(site, api, "laps").fill(2), visitor()
-        page.clock.install()
-        open_live(page, board.url)
-        status = page.locator(".status")
-        site.process.terminate()
-        expect(status).to_have_text("Reconnecting")
-        site.process.wait(60)
-        page.clock.fast_forward("00:20")
-        expect(status).to_have_text("Out of date")
-        site.start()
-        board.post(2, 200_000)
-        expect(names(page)).to_have_text(["Player 2", "Player 1"])
-        page.clock.fast_forward("00:25")
-        expect(status).to_have_attribute("data-transport", "socket")
-        expect(status).to_have_text("Live")
+@pytest.fixture(scope="module")
+def own_site(tmp_path_factory):
+    """A site that tests may stop, and a client of it with a key."""
+    with RunningSite(tmp_path_factory.mktemp("pages"), workers=1) as site, site.client(site.create_key("game")) as api:
+        yield site, api
+
+
+def test_the_page_is_right_again_after_a_restart(own_site, visitor):
+    site, api = own_site
+    board, page = Board(site, api, "laps").fill(2), visitor()
+    page.clock.install()
+    open_live(page, board.url)
+    status = page.locator(".status")
+    site.process.terminate()
+    expect(status).to_have_text("Reconnecting")
+    site.process.wait(60)
+    page.clock.fast_forward("00:20")
+    expect(status).to_have_text("Out of date")
+    site.start()
+    board.post(2, 200_000)
+    expect(names(page)).to_have_text(["Player 2", "Player 1"])
+    page.clock.fast_forward("00:25")
+    expect(status).to_have_attribute("data-transport", "socket")
+    expect(status).to_have_text("Live")
+
+
+def test_without_redis_a_page_is_stale_or_comes_back_by_itself(own_site, visitor):
+    site, api = own_site
+    public, private = Board(site, api, "open").fill(2), Board(site, api, "club", visibility="private").fill(1)
+    page = visitor()
+    page.goto(private.token(1)["url"])
+    page.goto(public.url)
+    redis = site.redis.pid()
+    os.kill(redis, signal.SIGSTOP)
+    try:
+        page.reload()
+        expect(page.locator(".status")).to_have_text("Out of date")
+        expect(names(page)).to_have_count(2)
+        assert page.goto(private.url).status == 503
+    finally:
+        os.kill(redis, signal.SIGCONT)
+    expect(names(page)).to_have_text(["Player 1"])
 
 
 def test_the_page_moves_on_to_the_next_period_without_a_reload(new_board, visitor):
