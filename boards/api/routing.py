@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase, ResponseHeaders
 
 from boards import throttle
 from boards.api import problems
-from boards.api.reading import read_json, read_query
+from boards.api.reading import read_json, read_whole_query
 from boards.ledger.write import Actor
 from boards.responses import Prepared
 from boards.rules.errors import Refusal
@@ -86,7 +86,7 @@ def endpoint(routes: dict[str, Route]) -> Callable[..., Coroutine[Any, Any, Http
             if found.body:
                 parts["body"] = read_json(found.body, request.body)
             if found.query:
-                parts["query"] = read_query(found.query, request.GET)
+                parts["query"] = read_whole_query(found.query, request.GET)
             reply = await found.handler(viewer, **parts)
         except Refusal as refusal:
             return problems.refuse(refusal)

@@ -7,7 +7,7 @@ from msgspec import Meta, Raw, Struct
 
 from boards.api.routing import encode, route
 from boards.rules import limits
-from boards.rules.errors import Invalid
+from boards.rules.errors import Invalid, Unauthorized
 from boards.standings import distribution, friends, rank, top, views
 from boards.standings.access import Viewer, find_board
 from boards.standings.rows import Row
@@ -124,6 +124,8 @@ async def get_own_score(viewer: Viewer, board: str, query: ViewQuery) -> Row:
 
     Needs a player token. The row has no rank.
     """
+    if viewer.game_id is None:
+        raise Unauthorized("send the player's token in the header 'Authorization: Bearer TOKEN'")
     return await rank.own_score(viewer, await query.open(viewer, board))
 
 
