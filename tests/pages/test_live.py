@@ -129,7 +129,7 @@ def test_without_redis_a_page_is_stale_or_comes_back_by_itself(own_site, visitor
     page = visitor()
     page.goto(private.token(1)["url"])
     page.goto(public.url)
-    redis = site.redis.pid()
+    redis = site.redis.pid
     os.kill(redis, signal.SIGSTOP)
     try:
         page.reload()
