@@ -142,7 +142,7 @@ class LineReader:
             column, places = numbers.column, numbers.column.places
             for cell in self._cells(index):
                 if not cell.isdigit():
-                    with suppress(Invalid):
+                    with suppress(Invalid, ArithmeticError):
                         if NUMBER.fullmatch(plain := numbers.plain(cell).rpartition(":")[2]):
                             places = max(places, -int(Decimal(plain).normalize().as_tuple().exponent))
             if (places := min(places, limits.PLACES)) > column.places:

@@ -168,3 +168,7 @@ def test_a_workbook_is_measured_before_it_is_unpacked(monkeypatch, limit):
 
 def test_columns_that_only_look_like_a_status_or_a_name_are_left_alone():
     assert results("player,state,last,points\nAnn,NM,3,1") == [("Ann", "Ann", 100)]
+
+
+def test_json_with_a_score_for_each_player():
+    assert results('{"ann": 1.5, "bob": 2}') == [("ann", None, 150), ("bob", None, 200)]

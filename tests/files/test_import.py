@@ -222,6 +222,8 @@ def test_a_preset_makes_the_board_with_the_places_and_segments_of_the_file(game,
     with pytest.raises(CommandError, match="--preset"):
         load("fresh", file)
     load("fresh", file, "--preset", "golf", "--game", game.slug, "--dry-run")
+    with pytest.raises(CommandError, match="1 row cannot"):
+        load("fresh", file + "\nCy,M,99e999999", "--preset", "golf", "--game", game.slug)
     assert not game.spec.boards
     load("fresh", file, "--preset", "golf", "--game", game.slug)
     rules = catalog.refresh().boards["fresh"].rules

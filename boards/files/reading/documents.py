@@ -70,7 +70,7 @@ def _find_records(events: Iterator[Event]) -> Place:
     sizes: Counter[tuple[bool, tuple[str, ...]]] = Counter()
     # For each open object its current key, and None for each open list.
     keys: list[str | None] = []
-    documents = 0
+    documents, only_numbers = 0, True
     for event, value in islice(events, SURVEYED_EVENTS):
         if event == "map_key":
             keys[-1] = value
@@ -82,6 +82,9 @@ def _find_records(events: Iterator[Event]) -> Place:
                 sizes[keys[-1] is None, tuple(map(str, keys[:-1]))] += 1
             keys.append("" if event == "start_map" else None)
             _check_depth(keys)
+        only_numbers &= event in ("map_key", "number") or (event in ("start_map", "end_map") and len(keys) <= 1)
+    if only_numbers and documents == 1:
+        return ()
     found = [
         (is_list and bool(path) and path[-1] in LISTS, size, is_list, path)
         for (is_list, path), size in sizes.items()
@@ -105,7 +108,7 @@ def _records(events: Iterator[Event], place: Place) -> Iterator[tuple[int, dict[
             if event in STARTS:
                 _flatten(events, record, [], number)
             else:
-                record["1"] = str(value)
+                record["1"] = Exact(value) if event == "number" else str(value)[: limits.CELL]
             yield number, record
     # What follows the list must be whole too.
     for _ in events:
