@@ -61,6 +61,7 @@ def test_an_outage_holds_up_no_write_and_loses_no_event(game, broker, monkeypatc
     board = game.board()
     board.post("before", 1)
     relay_all()
+    caplog.clear()
     with ThreadPoolExecutor(1) as worker:
         with broker.stopped():
             board.post("during", 2)
