@@ -57,7 +57,7 @@ def rules(request: Request, board: BoardSpec) -> HttpResponse:
 @board_view(Role.ADMIN)
 def queue(request: Request, board: BoardSpec) -> HttpResponse:
     found = history.page(board, PAGE, number_in(request, "before"), state="held", live=True)
-    waiting = readable(board, [one for one in found.results if not one.replaced])
+    waiting = readable(board, found.results)
     return page(request, "review", results=waiting, following=found.next)
 
 

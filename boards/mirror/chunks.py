@@ -48,7 +48,7 @@ def _entry_chunks(stream: StreamSpec) -> Iterator[tuple[int, Chunk]]:
     run: Run = _empty(shards)
     sets: Iterator[Chunk] = iter(())
     for rows in _pages(ENTRIES, stream.ranking_id, 0, CHUNK):
-        chunk: Chunk = next(sets, None) or _empty(shards)
+        chunk: Chunk = next(sets, _empty(shards))
         for player, member, segments in rows:
             number = player & NUMBER_MASK
             bucket, field = keys.address(number, shards)

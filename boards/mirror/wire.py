@@ -21,10 +21,11 @@ _thread = local()
 
 def send(node: Any, commands: Sequence[Command]) -> list[Any]:
     if isinstance(node, redis.RedisCluster):
-        pipeline = node.pipeline(transaction=False)
+        cluster: Any = node
+        pipeline = cluster.pipeline(transaction=False)
         for command in commands:
             # Without a target, redis-py asks one fixed node where each script's key is, even once that node is dead.
-            pipeline.execute_command(*command, target_nodes=node.get_node_from_key(command[3]))
+            pipeline.execute_command(*command, target_nodes=cluster.get_node_from_key(command[3]))
         return list(pipeline.execute(raise_on_error=False))
     if getattr(_thread, "node", None) is not node:
         _thread.node, _thread.link = node, _new_link(node)

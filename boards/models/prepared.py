@@ -24,7 +24,7 @@ class Statements:
         libpq, values = self._libpq, self._values
         if libpq.transaction_status == TransactionStatus.IDLE and not self.connection.autocommit:
             self._checked(libpq.exec_(b"BEGIN"))
-        dumped = values.dump_sequence(params, [PyFormat.AUTO] * len(params))
+        dumped: Any = values.dump_sequence(params, [PyFormat.AUTO] * len(params))
         if (name := self._names.get((query, values.types))) is None:
             name = b"leaderboard_%d" % len(self._names)
             self._checked(libpq.prepare(name, query.encode(), values.types))

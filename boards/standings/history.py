@@ -65,6 +65,8 @@ def page(
         found, newest_first = found.filter(player_id=known.id if known else 0), (F("number") + 0).desc()
     if state is not None:
         found = found.filter(state=next(code for code, name in STATES.items() if name == state))
+    if state == "held":
+        found = found.filter(replaced_at=None)
     rows = list(found.order_by(newest_first)[: limit + 1])
     return Records(records(board, rows[:limit], live), rows[limit - 1].number if len(rows) > limit else None)
 
