@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.site import wait_for
+from boards.models import countries
+from tests.harness.site import ROOT, wait_for
 from tests.pages.boards import from_now, ids_in, names
 
 ODD_NAMES = ["<script>alert(1)</script>", "فريق 7", "李", "🐙🔥", "W" * 64, '"><!--rows--><b>', "\u202eright to left"]
@@ -66,14 +67,32 @@ def test_odd_names_stay_text_and_move_no_column(new_board, visitor, width):
         page.reload()
 
 
-def test_a_full_page_is_small_and_comes_from_this_site_alone(new_board, visitor, site):
-    board, page = new_board(120), visitor()
+def test_a_page_with_a_hundred_flags_is_under_100_kb_and_comes_from_this_site(new_board, visitor, site):
+    board, page = new_board(), visitor(viewport={"width": 1280, "height": 6000})
+    codes = list(countries.names())[:100]
+    board.post_all(
+        {"player": board.id(code), "name": countries.names()[code], "score": 1, "country": code} for code in codes
+    )
     page.goto(board.url)
-    loaded = page.evaluate("performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])")
-    assert any(name.endswith("htmx.min.js") for name, _ in loaded)
-    assert all(name.startswith(site.url) for name, _ in loaded)
-    # The rest of the 100 KB is room for 50 more flags.
-    assert sum(size for _, size in loaded) < 65_000
+    resources = "performance.getEntries().filter(e => e.encodedBodySize).map(e => [e.name, e.encodedBodySize])"
+    wait_for(lambda: sum("/flags/" in name for name, _ in page.evaluate(resources)) >= 100, what="the flags")
+    loaded = dict(page.evaluate(resources))
+    assert all(name.startswith(site.url) for name in loaded)
+    assert sum(loaded.values()) < 100_000
+
+
+def test_the_games_avatar_is_shown_and_learns_nothing_of_the_page(new_board, visitor):
+    board, page, asked = new_board(1), visitor(), []
+    board.change_player(1, avatar="https://avatars.example/1.png?a=1&b=2")
+
+    def answer(route):
+        asked.append((route.request.url, route.request.headers.get("referer", "")))
+        route.fulfill(path=ROOT / "static/icon.png")
+
+    page.route("https://avatars.example/**", answer)
+    page.goto(board.url)
+    expect(page.locator("#rows .avatar img")).to_have_js_property("naturalWidth", 256)
+    assert set(asked) == {("https://avatars.example/1.png?a=1&b=2", "")}
 
 
 def test_the_countdown_is_in_the_viewers_zone(new_board, visitor):

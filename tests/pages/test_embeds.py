@@ -28,7 +28,7 @@ def test_the_builders_snippet_is_live_in_a_sandbox_on_another_site(new_board, vi
     frame = page.frame_locator("iframe")
     expect(frame.locator(".status")).to_have_attribute("data-transport", "socket")
     expect(frame.locator("header")).to_have_css("border-top-color", "rgb(255, 0, 0)")
-    expect(frame.locator("html")).to_have_css("color-scheme", "dark")
+    expect(frame.locator("body")).to_have_css("color-scheme", "dark")
     expect(page.locator("iframe")).to_have_attribute(
         "style", re.compile(f"height: {snippet.split('height=')[1][1:4]}px")
     )
