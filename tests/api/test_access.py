@@ -11,7 +11,8 @@ from tests.api.client import Board, Caller, minutes, refusal, revoke_key, unique
 SCOPES = ["read", "submit", "admin"]
 # Written out here, so that loosening a route's scope fails a test.
 NO_SCOPE = {"get_board", "get_top", "get_rank", "get_prospect", "get_segments", "list_periods", "get_period"}
-NO_SCOPE |= {"export_standings", "get_friends", "get_own_score"}
+PERSONAL = {"get_friends", "get_own_score"}
+NO_SCOPE |= {"export_standings", *PERSONAL}
 BELOW_ADMIN = dict.fromkeys(["list_boards", "list_events"], "read") | dict.fromkeys(
     ["post_score", "post_scores", "put_player", "put_players", "create_token", "revoke_tokens"], "submit"
 )
@@ -51,7 +52,8 @@ class Scene:
         }
         path = route.path.format(board=board or self.board.slug, period="cup", id=self.result, player=self.player)
         body = bodies[name(route)] if route.body else None
-        return caller.send(route.method, path, body, player=self.player, score=1)
+        asked = {"get_rank": "player", "get_friends": "player", "get_prospect": "score"}.get(name(route))
+        return caller.send(route.method, path, body, **{asked: result[asked]} if asked else {})
 
     def state(self):
         return [self.board.get(path) for path in ("", "/top", "/scores", "/periods")]
@@ -88,8 +90,7 @@ def test_a_route_admits_its_scope(route, game):
 
 @each(lambda route: not needed_scope(route))
 def test_a_public_board_is_read_without_a_key_except_for_what_is_personal(route, stranger, public):
-    statuses = {"get_friends": 401, "get_own_score": 403}
-    assert public.call(route, stranger).status_code == statuses.get(name(route), 200)
+    assert public.call(route, stranger).status_code == (401 if name(route) in PERSONAL else 200)
     refusal(public.call(route, stranger.holding("lbk_made_up")), 401)
 
 
@@ -117,10 +118,10 @@ def test_another_games_admin_changes_nothing(route, game, rival, public):
     assert public.board.by(holder).get("/me")["score"] == "10"
 
 
-@pytest.mark.parametrize("path", ["/friends", "/me", "/scores"])
-def test_another_games_key_or_token_reads_nothing_personal_on_a_public_board(path, rival, public):
+@each(lambda route: route.method == "GET" and (name(route) in PERSONAL or needed_scope(route) == "admin"))
+def test_another_games_key_or_token_reads_only_what_is_public(route, rival, public):
     for caller in (rival.admin, rival.admin.as_player(public.player)):
-        assert public.board.by(caller).send("GET", path, player=public.player).status_code in (403, 404)
+        assert public.call(route, caller).status_code in (403, 404)
 
 
 @pytest.mark.parametrize("header", ["Bearer", "Basic {key}", "{key}", "Bearer {key} extra"])

@@ -99,6 +99,8 @@ def test_bad_rules(admin, rules, words):
         ("/top?segment=clan:red", 422, ["segment", "country:VALUE"]),
         ("/top?period=daily", 404, ["period", "all-time, weekly"]),
         ("/top?live=perhaps", 422, ["live", "true or false"]),
+        ("/top?perod=weekly", 422, ["perod", "period, segment"]),
+        ("/top?limit=1&limit=2", 422, ["limit", "once"]),
         ("/rank", 422, ["player is required"]),
         ("/rank?player=ada&approximate=true&around=1", 422, ["around", "approximate"]),
         ("/scores?state=odd", 422, ["state", "counted, held, voided"]),

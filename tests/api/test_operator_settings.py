@@ -82,8 +82,9 @@ def test_keys_and_tokens_never_reach_the_log(strict, game):
     for path in ("/api/v1/nothing", "/manage/nothing/", f"/embed/{board.slug}/"):
         strict.http.get(path, params={"token": token})
         strict.http.get(path, params={"token": token}, headers={"Host": "elsewhere.example"})
-    for slug in (board.slug, "absent"):
-        with suppress(WebSocketException), connect(f"{strict.ws_url}/ws/boards/{slug}/?token={token}", proxy=None):
+    for path in (f"{board.slug}/", "absent/", f"{board.slug}/?token={token}"):
+        address = f"{strict.ws_url}/ws/boards/{path}"
+        with suppress(WebSocketException), connect(address, subprotocols=["bearer", token], proxy=None):
             pass
 
     os.kill(strict.postgres.pid, signal.SIGINT)

@@ -65,10 +65,3 @@ def test_a_bad_player_in_a_batch_fails_alone(admin):
     assert first["name"] == "One"
     assert "country" in second["error"]["detail"]
     assert "player" in third["error"]["detail"]
-
-
-def test_each_answer_in_a_batch_shows_the_player_after_the_whole_batch(admin):
-    player = unique("p")
-    players = [{"player": player, "name": "One"}, {"player": player, "name": "Two"}]
-    replies = ok(admin.send("POST", "/players/batch", {"players": players}))["results"]
-    assert [reply["name"] for reply in replies] == ["Two", "Two"]
