@@ -79,6 +79,7 @@ def _own_chunk(write: Write, board: BoardSpec, current: Import, job: Job) -> boo
         current.last_number = write.count(board.id).submissions
         job.data["part"] += 1
         job.done += len(lines)
+        write.awaited = job.done >= job.total
     return job.done < job.total
 
 

@@ -99,6 +99,8 @@ class Write:
         self.versions: dict[StreamSpec, int] = {}
         # Archived periods that backdated results have asked about, by board id and key.
         self.old_periods: dict[tuple[int, str], PeriodSpec | None] = {}
+        # Whether Redis must have this write before the caller goes on. The middle of an import need not wait.
+        self.awaited = True
         self._counts: dict[int, BoardCount] = {}
         self._items: dict[StreamSpec, Items] = {}
         self._events: list[dict[str, Any]] = []
@@ -178,10 +180,8 @@ class Write:
             ]
             self.versions = {change.stream: change.counter for change in changes}
         if changes or self._settings_changed:
-            settings_changed = self._settings_changed
-            transaction.on_commit(
-                lambda: signals.committed.send(None, changes=changes, settings_changed=settings_changed)
-            )
+            told: dict[str, Any] = {"settings_changed": self._settings_changed, "awaited": self.awaited}
+            transaction.on_commit(lambda: signals.committed.send(None, changes=changes, **told))
 
 
 @contextmanager

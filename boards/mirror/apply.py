@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +15,7 @@ from boards.mirror.catch_up import apply_calls
 from boards.mirror.items import Change
 from boards.mirror.reads import LEASE_SECONDS
 from boards.mirror.scripts import COUNT, Call
+from boards.models import sql
 from boards.models.base import random_tag
 from boards.models.specs import StreamSpec
 from boards.rules.errors import Unavailable
@@ -24,8 +26,23 @@ log = logging.getLogger(__name__)
 type Question = tuple[int, bytes]
 
 
+_LATER = ThreadPoolExecutor(1, "mirror")
+_under_way: list[Future[None]] = []
+
+
 @receiver(signals.committed)
-def mirror_commit(changes: Sequence[Change], settings_changed: bool, **_: Any) -> None:
+def mirror_commit(changes: Sequence[Change], settings_changed: bool, awaited: bool, **_: Any) -> None:
+    """A commit that nobody awaits is mirrored while the next is prepared."""
+    if _under_way:
+        wait(_under_way[:])
+    if awaited or settings_changed:
+        _under_way.clear()
+        _mirror(changes, settings_changed)
+    else:
+        _under_way[:] = [_LATER.submit(sql.connected()(_mirror), changes, False)]
+
+
+def _mirror(changes: Sequence[Change], settings_changed: bool) -> None:
     """The commit stands whatever happens here; the worker repairs what this fails to deliver."""
     try:
         # Profiles go first, so that no reader meets an entry without a name.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from boards.mirror import connection, items, keys
 from boards.mirror.items import Change
-from boards.mirror.scripts import APPLY, STATUS, Call
+from boards.mirror.scripts import APPLY, STALL, STATUS, Call, RedisAway
 from boards.models import sql
 from boards.models.specs import StreamSpec
 
@@ -89,4 +89,10 @@ def catch_up(stream: StreamSpec, generation: str = "", most: int | None = None) 
             return
         if most is not None and goal - oldest > most:
             raise FarBehind
-        connection.run([call for change in log for call in apply_calls(change, generation)])
+        try:
+            connection.run([call for change in log for call in apply_calls(change, generation)])
+        except RedisAway:
+            # A full Redis still answers reads, which would pass for current.
+            if not generation:
+                connection.run_all([Call(STALL, head, [goal]) for head in heads])
+            raise

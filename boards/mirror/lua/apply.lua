@@ -45,5 +45,5 @@ for set, count in pairs(sizes) do
   if count > 0 then call('HSET', state, set, count) else call('HDEL', state, set) end
 end
 call('HSET', state, 'version', ARGV[3])
-call('HDEL', state, 'dirty')
+call('HDEL', state, 'dirty', 'stalled')
 return 1

@@ -1,7 +1,7 @@
 -- Shared by every script. KEYS[1] holds the name of the live generation; keys.py describes the rest.
 local call = redis.call
 local TAIL = 16
-local generation, state, prefix
+local generation, state, prefix, stalled
 
 local function use(name)
   generation = name
@@ -18,12 +18,15 @@ local function version_of(name)
   name = name or call('GET', KEYS[1])
   if not name then return false end
   use(name)
-  local marks = call('HMGET', state, 'version', 'dirty')
+  local marks = call('HMGET', state, 'version', 'dirty', 'stalled')
+  stalled = marks[3]
   return not marks[2] and call('EXISTS', prefix .. 'buckets') == 1 and marks[1]
 end
 
 local function open()
-  return version_of() or damaged()
+  local version = version_of() or damaged()
+  if stalled then error(redis.error_reply('STALLED it has refused a change, most likely for lack of memory')) end
+  return version
 end
 
 local function check_bucket(bucket)
