@@ -14,7 +14,7 @@ from benchmarks.operations import SUM_BOARD, Operations, redis_bytes
 def parse():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--players", type=int, default=1_000_000)
-    parser.add_argument("--seconds", type=int, default=6, help="Length of one run.")
+    parser.add_argument("--seconds", type=int, default=5, help="Length of one run.")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", default="", help="Run only the rows whose name holds this.")
     parser.add_argument("--data", help="Keep the loaded site in this directory, for the next run.")
@@ -64,7 +64,7 @@ def main(options):
             nakama.load(players, total.chosen)
             nakama.rebuild(players)
         print(f"{players:,} players; Postgres has {dict(game.sql(SETTINGS))}")
-        if not options.data:
+        if grown > 50 * players:  # A board that was kept from an earlier run adds nothing.
             print(f"{'memory of one ranking':<38}{grown / players:>8.0f} bytes an entry")
         rank = requests(Table(options, site, nakama), total, default)
         if options.only in "index rebuilt":

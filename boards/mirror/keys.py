@@ -51,8 +51,8 @@ def owner(key: str) -> tuple[str, str, str]:
 
 def address(number: int, shards: int = 1) -> tuple[bytes, bytes]:
     """The bucket and field of a player, who is in the shard `number % shards`."""
-    bucket, field = divmod(number // shards, PER_BUCKET)
-    return b"h%d" % bucket, FIELDS[field]
+    number //= shards
+    return b"h%d" % (number // PER_BUCKET), FIELDS[number % PER_BUCKET]
 
 
 def addresses(numbers: Iterable[int], shards: int = 1) -> list[bytes]:

@@ -20,8 +20,7 @@ class RankingReader(Reader):
     async def around(self, extent: Extent, numbers: Sequence[int]) -> list[Slice | None]:
         """The slice at each player; None for one who is not in it."""
         if self.stream.shards == 1:
-            anchors = [half for number in numbers for half in keys.address(number)]
-            return _slices(await self.ask(SLICE, 0, _args(extent, anchors)))
+            return _slices(await self.ask(SLICE, 0, _args(extent, keys.addresses(numbers))))
         found: dict[int, Slice] = {}
         waiting = list(numbers)
         # A player who moves between the two calls is asked about again.

@@ -47,6 +47,8 @@ class Column(Struct, frozen=True):
 
     def display(self, units: int) -> str:
         """For people: 1,234.50 or 1:29.179."""
+        if self.kind == "integer":
+            return f"{units:,}"
         sign, whole, fraction = self._split(units)
         if self.kind != "duration":
             return f"{sign}{whole:,}{fraction}"

@@ -1,7 +1,7 @@
 """Turning a run of members into ranks, whether it came from one sorted set, many shards or an archive."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
@@ -37,8 +37,14 @@ class Extent(Struct, frozen=True):
 EMPTY = Slice(0, 0, (), 0, 0)
 
 
-def ranks(piece: Slice, ties: Ties) -> Iterator[int | None]:
+def ranks(piece: Slice, ties: Ties) -> Iterable[int | None]:
     """The rank of each member. An unofficial entry has none and takes none."""
+    if ties == "first" and all(map(is_official, piece.members)):
+        return range(piece.ahead + 1, piece.ahead + 1 + len(piece.members))
+    return _counted(piece, ties)
+
+
+def _counted(piece: Slice, ties: Ties) -> Iterator[int | None]:
     ahead, better = piece.ahead, piece.better
     previous = values_part(piece.members[0]) if piece.members else b""
     for member in piece.members:

@@ -6,20 +6,24 @@ import sys
 
 import uvicorn
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from leaderboard_site.running import lifeline
 from leaderboard_site.running.http import BoundedProtocol, BoundedSocket
 from leaderboard_site.running.listening import BACKLOG
+from leaderboard_site.running.proxies import behind_proxies
 
 SOCKET_MESSAGE_BYTES = 16 * 1024
 DRAIN_SECONDS = 10
+# More than the requests of one batch hold, so that the collector seldom walks objects that are about to go.
+YOUNG_OBJECTS = 20_000
 # Longer than a proxy keeps an idle connection (60 s in nginx and most load balancers), so the proxy closes first.
 KEEP_ALIVE_SECONDS = 75
 
 
 def configuration() -> uvicorn.Config:
     return uvicorn.Config(
-        "leaderboard_site.asgi:application",
+        behind_proxies(import_string("leaderboard_site.asgi.application"), settings.TRUSTED_PROXIES),
         loop="uvloop",
         http=BoundedProtocol,
         lifespan="on",
@@ -27,7 +31,7 @@ def configuration() -> uvicorn.Config:
         ws=BoundedSocket,
         ws_per_message_deflate=False,
         ws_max_size=SOCKET_MESSAGE_BYTES,
-        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        proxy_headers=False,
         backlog=BACKLOG,
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=DRAIN_SECONDS,
@@ -41,6 +45,7 @@ def serve(listener: socket.socket) -> None:
     config = configuration()
     config.load()
     gc.freeze()  # The collector need not walk the imported code again and again.
+    gc.set_threshold(YOUNG_OBJECTS)
     uvicorn.Server(config).run([listener])
 
 
