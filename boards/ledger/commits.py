@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 
 from boards import metrics
 from boards.batching import Batch, Batcher
@@ -18,8 +18,11 @@ log = logging.getLogger(__name__)
 
 type Answers = list[Receipt | Refusal]
 
-# Each busy game has one transaction under way, so a game that waits for its lock holds up no other.
-WRITERS = ThreadPoolExecutor(4, "commit")
+# Each busy lane has one transaction under way, so a game that waits for its lock holds up no other.
+WRITERS = ThreadPoolExecutor(8, "commit")
+# Requests this big take turns at two lanes, so that one is stored while the other is mirrored and answered.
+BIG = 200
+_lanes = cycle((0, 1))
 
 
 def _commit(game_id: int, requests: list[list[Post]]) -> list[Answers | Exception]:
@@ -43,8 +46,8 @@ def _commit(game_id: int, requests: list[list[Post]]) -> list[Answers | Exceptio
     return [list(islice(answers, len(request))) for request in requests]
 
 
-_queue: Batcher[int, list[Post], Answers] = Batcher(
-    lambda game_id, requests: sql.in_thread(_commit, game_id, requests, threads=WRITERS),
+_queue: Batcher[tuple[int, int], list[Post], Answers] = Batcher(
+    lambda lane, requests: sql.in_thread(_commit, lane[0], requests, threads=WRITERS),
     most=limits.BATCH,
     backlog=limits.QUEUED_RESULTS,
 )
@@ -52,7 +55,7 @@ _queue: Batcher[int, list[Post], Answers] = Batcher(
 
 def post(game_id: int, posts: list[Post]) -> Awaitable[Answers]:
     """Resolves once Postgres has committed the results."""
-    return _queue(game_id, posts, max(1, len(posts)))
+    return _queue((game_id, next(_lanes) if len(posts) >= BIG else 0), posts, max(1, len(posts)))
 
 
 async def drain() -> None:

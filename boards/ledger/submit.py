@@ -171,7 +171,7 @@ class Intake:
     def _check_admission(self, claim: Claim, person: Person | None, stored: Stored, earlier: Stored | None) -> None:
         """Refuse a result that no period would count."""
         board, now = claim.place.board, self.write.now
-        reason = f"at: no open period of this board holds {stored.at:%Y-%m-%dT%H:%M:%SZ}"
+        reason = ""
         for period in claim.place.periods:
             if not (period.entrants_only or period.attempts):
                 return
@@ -183,7 +183,7 @@ class Intake:
                 reason = f"player has used all {period.attempts} attempts in '{period.key}'"
             else:
                 return
-        raise Conflict(reason)
+        raise Conflict(reason or f"at: no open period of this board holds {stored.at:%Y-%m-%dT%H:%M:%SZ}")
 
     def _fold(
         self, claim: Claim, slots: list[Slot], person: Person, stored: Stored, earlier: Stored | None

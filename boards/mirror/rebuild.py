@@ -29,7 +29,7 @@ def rebuild(stream: StreamSpec, progress: Callable[[int], object] = lambda rows:
 def _fill(stream: StreamSpec, generation: str, version: str, progress: Callable[[int], object]) -> None:
     def calls(previous: str, marker: str, chunk: Chunk) -> list[Call]:
         return [
-            Call(FILL, head, [generation, previous, marker, *_flat(groups)])
+            Call(FILL, head, [generation, previous, marker, groups])
             for head, groups in zip(keys.heads(stream), chunk, strict=True)
         ]
 
@@ -45,10 +45,3 @@ def _fill(stream: StreamSpec, generation: str, version: str, progress: Callable[
             progress(count)
         sent.result()
     connection.run(calls(marker, version, nothing))
-
-
-def _flat(groups: dict[bytes, list[bytes]]) -> list[bytes]:
-    flat: list[bytes] = []
-    for name, arguments in groups.items():
-        flat += (name, b"%d" % len(arguments), *arguments)
-    return flat

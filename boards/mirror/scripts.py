@@ -4,6 +4,8 @@ from hashlib import sha1
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgpack
+
 from boards.rules.errors import Unavailable
 
 FOLDER = Path(__file__).parent / "lua"
@@ -24,7 +26,8 @@ class Call(NamedTuple):
 
     def command(self, send_source: bool = False) -> tuple[Any, ...]:
         start = ("EVAL", self.script.source) if send_source else ("EVALSHA", self.script.sha)
-        return (*start, b"1", self.head, *self.args)
+        # One packed argument costs both sides far less than thousands. Lua's cmsgpack has no binary type.
+        return (*start, b"1", self.head, msgpack.packb(self.args, use_bin_type=False))
 
 
 class RedisAway(Unavailable):

@@ -1,6 +1,7 @@
 """Where one player, or one score, stands."""
 
 from collections.abc import Awaitable, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -49,8 +50,8 @@ async def _standings(asked: tuple[View, int], players: list[str]) -> list[Standi
     profiles: dict[int, Profile | None] = dict(filter(None, found))
     wanted = list(profiles)
     pieces = dict(zip(wanted, await view.source.around(view.extent(around, 2 * around + 1, True), wanted), strict=True))
-    shown = {me: [order.player_of(member) for member in piece.members] for me, piece in pieces.items() if piece}
-    if around and (others := list({number for some in shown.values() for number in some} - profiles.keys())):
+    shown = {me: list(map(order.player_of, piece.members)) for me, piece in pieces.items() if piece}
+    if around and (others := list(set(chain.from_iterable(shown.values())) - profiles.keys())):
         profiles.update(zip(others, await view.directory.profiles(others), strict=True))
     answers: list[Standing | Exception] = []
     for one in found:

@@ -24,7 +24,7 @@ local function place(value, step)
   end
 end
 
-local ranked = ARGV[4] == '1'
+local ranked = ARGV[4] == 1
 for i = 5, #ARGV, 3 do
   local bucket, field, value = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   local old = lookup(bucket, field)

@@ -1,7 +1,7 @@
 -- For each bound, the official entries of other players that stand before it.
 -- ARGV: the least version counter that will do, then three for each: the bound, and the player's bucket and field
 -- ('' in a shard that is not theirs). Returns false if this shard is older than asked.
-if tonumber(string.match(open(), '^%d+')) < tonumber(ARGV[1]) then return false end
+if tonumber(string.match(open(), '^%d+')) < ARGV[1] then return false end
 
 local function others_before(bound, bucket, field)
   if bucket == '' then return official_before('', bound) end

@@ -1,6 +1,6 @@
 -- Adds one chunk to a generation that is being rebuilt. Each chunk needs the marker of the one before,
 -- so a flush in between is noticed.
--- ARGV: generation, previous marker ('' to begin), new marker, then groups of: key, argument count, arguments.
+-- ARGV: generation, previous marker ('' to begin), new marker, then the arguments of HSET or ZADD by key.
 if ARGV[2] == '' then
   use(ARGV[1])
   call('HSET', prefix .. 'buckets', '', 0)
@@ -11,15 +11,12 @@ else
 end
 call('HSET', state, 'dirty', 1)
 
-local i = 4
-while i <= #ARGV do
-  local name, last = ARGV[i], i + 1 + tonumber(ARGV[i + 1])
+for name, arguments in pairs(ARGV[4]) do
   if string.find(name, '^[zu]') then
-    call('HINCRBY', state, name, call('ZADD', prefix .. name, unpack(ARGV, i + 2, last)))
+    call('HINCRBY', state, name, call('ZADD', prefix .. name, unpack(arguments)))
   else
-    call('HINCRBY', prefix .. 'buckets', name, call('HSET', prefix .. name, unpack(ARGV, i + 2, last)))
+    call('HINCRBY', prefix .. 'buckets', name, call('HSET', prefix .. name, unpack(arguments)))
   end
-  i = last + 1
 end
 
 call('HSET', state, 'version', ARGV[3])

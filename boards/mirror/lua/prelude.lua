@@ -1,5 +1,6 @@
 -- Shared by every script. KEYS[1] holds the name of the live generation; keys.py describes the rest.
 local call = redis.call
+local ARGV = cmsgpack.unpack(ARGV[1])
 local TAIL = 16
 local generation, state, prefix, stalled
 

@@ -2,7 +2,7 @@
 open()
 local set = 'z' .. ARGV[1]
 local total = size(set)
-local count = math.min(total, tonumber(ARGV[2]))
+local count = math.min(total, ARGV[2])
 local members = {}
 for i = 0, count - 1 do
   local position = math.floor(i * (total - 1) / math.max(count - 1, 1))

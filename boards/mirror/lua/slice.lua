@@ -3,15 +3,15 @@
 -- ARGV: segment, before, count, fill, shared ties, then two for each anchor:
 -- '@' and a position, '>' and a member (which need not exist), or a player's bucket and field.
 open()
-local segment, before, count = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
-local fill, shared = ARGV[4] == '1', ARGV[5] == '1'
+local segment, before, count = ARGV[1], ARGV[2], ARGV[3]
+local fill, shared = ARGV[4] == 1, ARGV[5] == 1
 local set = prefix .. 'z' .. segment
 local total = size('z' .. segment)
 
 local function slice(kind, argument)
   local position, member
   if kind == '@' then
-    position = tonumber(argument)
+    position = argument
   elseif kind == '>' then
     position = count_before('z' .. segment, argument)
   else
