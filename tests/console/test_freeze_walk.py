@@ -39,6 +39,15 @@ def filled(pattern):
     return re.sub(r"<(?:\w+:)?(\w+)>", lambda part: PARTS[part[1]], pattern)
 
 
+def address(pattern, query):
+    """The API refuses a parameter that its route does not have."""
+    path = filled(pattern)
+    for route in ROUTES:
+        if route.method == "GET" and route.query and f"/api/v1{route.path}".format(**PARTS) == path:
+            query = "&".join(part for part in query.split("&") if part.split("=")[0] in route.query.__struct_fields__)
+    return f"{path}?{query}"
+
+
 def content(response):
     if response.content.startswith(b"PK"):
         workbook = zipfile.ZipFile(io.BytesIO(response.content))
@@ -53,7 +62,7 @@ def walk(site, token):
     for who, credential in (("stranger", None), ("player", token)):
         with site.client(credential) as client:
             for pattern, query in product(PATTERNS, QUERIES):
-                response = client.get(f"{filled(pattern)}?{query}&url={site.url}/b/final/")
+                response = client.get(address(pattern, f"{query}&url={site.url}/b/final/"))
                 assert response.status_code < 500 or response.status_code == 501, response.url
                 headers = {name: value for name, value in response.headers.items() if name not in CLOCK_HEADERS}
                 seen[pattern, query, who] = response.status_code, headers, content(response)
@@ -124,18 +133,18 @@ def test_nothing_public_moves_during_a_freeze(own_site):
 
     api.put(f"{BOARD}/periods/cup", json={"freezes_at": datetime.now(UTC).isoformat()}).raise_for_status()
     with ExitStack() as stack:
-        addresses = [f"{site.ws_url}{filled(pattern)}?{view}" for pattern, view in product(SOCKETS, VIEWS)]
+        urls = [f"{site.ws_url}{filled(pattern)}?{view}" for pattern, view in product(SOCKETS, VIEWS)]
         frozen = walk(site, token)
-        links = [stack.enter_context(connect(address, proxy=None)) for address in addresses]
+        links = [stack.enter_context(connect(url, proxy=None)) for url in urls]
         snapshots = [link.recv(30) for link in links]
         play_on(api)
         # Long enough for a leak to reach a socket, and for every cached page to be made again.
         time.sleep(KEPT_SECONDS + 1)
         during = walk(site, token)
-        for link, address, snapshot in zip(links, addresses, snapshots, strict=True):
+        for link, url, snapshot in zip(links, urls, snapshots, strict=True):
             link.send("ping")
-            assert link.recv(30) == "pong", address
-            assert stack.enter_context(connect(address, proxy=None)).recv(30) == snapshot, address
+            assert link.recv(30) == "pong", url
+            assert stack.enter_context(connect(url, proxy=None)).recv(30) == snapshot, url
     assert differing(frozen, during) == []
     assert differing(standings_in(before), standings_in(during)) == []
     feed = site.client(site.create_key("contest", "read")).get("/api/v1/events").raise_for_status().text

@@ -1,11 +1,14 @@
 """The real product in processes of its own."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+from random import SystemRandom
 
 import httpx
 
@@ -15,11 +18,17 @@ from leaderboard_site.servers.redis import Redis
 
 ROOT = Path(__file__).resolve().parents[2]
 OUR_VARIABLES = ("LEADERBOARD_", "REDIS_", "DATABASE_URL", "PROMETHEUS_", "DJANGO_")
+# Below the ports that the system gives to outgoing connections, which could take one before its server starts.
+_ports = iter(SystemRandom().sample(range(20_000, 32_000), 12_000))
+# A shell makes a background job ignore Ctrl-C, and the sites that it starts would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def clean_environment():
