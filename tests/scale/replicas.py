@@ -17,7 +17,8 @@ def cut_off(primaries):
     finally:
         for node in primaries:
             if node.is_running:
-                node.client.execute_command("ACL SETUSER default +psync +sync")
+                # Not SYNC: a replica that fell back to it has no offsets, and so is rightly never trusted.
+                node.client.execute_command("ACL SETUSER default +psync")
 
 
 def scripts_run(nodes):
