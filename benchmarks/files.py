@@ -11,8 +11,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from benchmarks import loading, scale
-from benchmarks.operations import Operations
+from benchmarks import loading
 from boards.files.limits import SHEET_ROWS
 
 HEADER = ["player", "name", "country", "score"]
@@ -69,7 +68,6 @@ def main():
     parser.add_argument("--schedules", default="all-time", help="The board's, with commas. Default: %(default)s.")
     parser.add_argument("--exports", default="csv,json,xlsx", help="The formats to time. Default: %(default)s.")
     parser.add_argument("--dry-run", action="store_true", help="Also time the preview.")
-    parser.add_argument("--reads", action="store_true", help="Also time reads and search on the imported board.")
     options = parser.parse_args()
     with loading.running_site() as site:
         rows, folder, game = options.rows, Path(site.data_dir).parent, loading.Game(site, "files")
@@ -80,8 +78,6 @@ def main():
             measure(site, "preview", rows, folder / "said", "import_scores", "big", source, "--dry-run")
         measure(site, f"import {options.format}", rows, folder / "said", "import_scores", "big", source)
         assert game.get("/boards/big/top")["total"] == rows
-        if options.reads:
-            scale.reads(game, Operations(game, "big", rows), rows)
         for format in dict.fromkeys(["csv", *options.exports.split(",")]):
             if format != "xlsx" or rows < SHEET_ROWS:
                 output = folder / f"export.{format}"

@@ -99,6 +99,9 @@ def everything_else(game, slug, players):
             path.replace(slug, "B"): milliseconds(lambda: client.get(path).raise_for_status())  # noqa: B023
             for client, path in (*reads, *((visitor, page) for page in pages))
         }
+    # Before any contest, which would become the period that is exported.
+    commands = ("export_standings", "rebuild", "verify")
+    times |= {name: milliseconds(lambda: site.manage(name, slug), 1) for name in commands}  # noqa: B023
     now = datetime.now(UTC)
     contest = {"starts_at": now.isoformat(), "ends_at": (now + timedelta(days=1)).isoformat()}
     writes = {
@@ -109,8 +112,7 @@ def everything_else(game, slug, players):
         "new contest": lambda: game.client.put(f"{api}/periods/c{next(turns)}", json=contest),
     }
     times |= {name: milliseconds(lambda: call().raise_for_status(), 3) for name, call in writes.items()}  # noqa: B023
-    commands = ("export_standings", "rebuild", "verify")
-    return times | {name: milliseconds(lambda: site.manage(name, slug), 1) for name in commands}  # noqa: B023
+    return times
 
 
 def main(options):

@@ -72,14 +72,23 @@ def standing(view: View, player: str, around: int = 0) -> Awaitable[Standing]:
     return _batcher((view, around), player, 2 * around + 1)
 
 
-async def entry_of(view: View, player: str) -> tuple[bytes, Row]:
-    """The player's member and row, without finding out their place."""
-    [found] = await view.directory.find([player])
-    if found and not found[1].banned and (member := (await view.source.members([found[0]], view.segment))[0]):
-        [row] = rows_of(view, Slice(1, 0, (member,), 0, 0), [found[1]], moving=False)
-        row.rank, row.position = None, 0
-        return member, row
-    raise NotFound(UNRANKED)
+async def _entries(view: View, players: list[str]) -> list[tuple[bytes, Row] | Exception]:
+    found = await view.directory.find(players)
+    numbers = [one[0] for one in found if one]
+    members = dict(zip(numbers, await view.source.members(numbers, view.segment), strict=True))
+    answers: list[tuple[bytes, Row] | Exception] = []
+    for one in found:
+        if one and not one[1].banned and (member := members[one[0]]):
+            [row] = rows_of(view, Slice(1, 0, (member,), 0, 0), [one[1]], moving=False)
+            row.rank, row.position = None, 0
+            answers.append((member, row))
+        else:
+            answers.append(NotFound(UNRANKED))
+    return answers
+
+
+# A player's member and row in a view, without finding out their place.
+entry_of: Batcher[View, str, tuple[bytes, Row]] = Batcher(_entries, most=1_000)
 
 
 async def own_score(viewer: Viewer, view: View) -> Row:
