@@ -62,8 +62,11 @@ def _mirror_faults(name: str, game_id: int, stream: StreamSpec) -> Iterator[str]
             with writing(game_id):
                 repair.follows_log(stream)
                 wrong, sizes = inspect.differences(stream)
-        if wrong or sizes or not repair.follows_log(stream):
+        if wrong or sizes:
             yield f"{name}: Redis differs from Postgres ({len(wrong)} values, {len(sizes)} key sizes)"
+        # With no difference, one that is missing is empty, and the first reader makes it.
+        elif inspect.exists(stream) and not repair.follows_log(stream):
+            yield f"{name}: Redis has every value, but not under a valid version"
     except Unavailable as error:
         yield f"{name}: {error}"
 

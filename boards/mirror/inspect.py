@@ -25,6 +25,10 @@ def sweep(stream: StreamSpec) -> Iterator[None]:
         repair.condemn(damage)
 
 
+def exists(stream: StreamSpec) -> bool:
+    return all(status.generation for status in statuses(keys.heads(stream)))
+
+
 def differences(stream: StreamSpec) -> tuple[set[tuple[int, bytes, bytes]], Counter[tuple[int, bytes]]]:
     """The (shard, key, field or member) that Redis lacks or has wrong, and by how much each key's size is off."""
     heads = keys.heads(stream)

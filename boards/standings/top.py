@@ -3,9 +3,11 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
+
+from msgspec import structs
 
 from boards.batching import shared
 from boards.mirror import items
@@ -42,7 +44,6 @@ class Table(Renderable):
     """The rows alone, which outlast a change of the total."""
 
     rows: list[Row]
-    made_from: object
 
 
 @dataclass(eq=False)
@@ -65,36 +66,51 @@ def top(view: View, limit: int = 100, offset: int = 0, cursor: str | None = None
     return _page((view, limit, _decoded(cursor) if cursor else offset))
 
 
+class _Seen(NamedTuple):
+    view: View
+    piece: Slice
+    profiles: list[bytes]
+    page: Page
+
+
 @lru_cache(maxsize=REMEMBERED_PAGES)
-def _last_seen(wanted: Wanted) -> list[Page]:
+def _last_seen(*place: Hashable) -> list[_Seen]:
     return []
 
 
 @shared
 async def _page(wanted: Wanted) -> Page:
-    view, limit, _ = wanted
-    seen = _last_seen(wanted) if limit <= REMEMBERED_ROWS else []
-    last = seen[0] if seen else None
+    view, limit, where = wanted
+    # Not by view: any change to the game's settings makes a new one, and the page must still outlast an outage.
+    place = view.board.slug, view.source, view.live, view.extent(0, limit), where
+    seen = _last_seen(*place) if limit <= REMEMBERED_ROWS else []
+    last, stale = seen[0] if seen else None, False
     try:
         piece = await _slice(*wanted)
         profiles = await view.directory.values([order.player_of(member) for member in piece.members])
     except Unavailable:
         if last is None:
             raise
-        seen[:] = [last if last.stale else replace(last, stale=True)]
-        return seen[0]
-    made_from = piece.start, piece.ahead, piece.better, piece.members, profiles
-    if last is None or last.table.made_from != made_from:
-        table = Table(rows_of(view, piece, [items.unpack_profile(p) if p else None for p in profiles]), made_from)
-    elif last.total == piece.total and not last.stale:
-        return last
+        piece, profiles, stale = last.piece, last.profiles, True
+    if last and (last.view, last.profiles) == (view, profiles) and _same_rows(last.piece, piece):
+        if (last.page.total, last.page.stale) == (piece.total, stale):
+            return last.page
+        table = last.page.table
     else:
-        table = last.table
+        table = Table(rows_of(view, piece, [items.unpack_profile(p) if p else None for p in profiles]))
+    seen[:] = [_Seen(view, piece, profiles, _paged(table, piece, stale))]
+    return seen[0].page
+
+
+def _same_rows(one: Slice, other: Slice) -> bool:
+    return structs.replace(one, total=other.total) == other
+
+
+def _paged(table: Table, piece: Slice, stale: bool) -> Page:
     members = piece.members
     following = _encoded(AFTER + members[-1]) if members and piece.start + len(members) < piece.total else None
     previous = _encoded(BEFORE + (members[0] if members else b"\xff")) if piece.start else None
-    seen[:] = [Page(table, piece.total, piece.start, following, previous)]
-    return seen[0]
+    return Page(table, piece.total, piece.start, following, previous, stale)
 
 
 async def _slice(view: View, limit: int, where: int | bytes) -> Slice:

@@ -56,3 +56,14 @@ def test_a_difference_in_an_archive_is_found(board, clock, kind):
     assert board.game.faults() == []
     PLANTED_IN_ARCHIVE[kind]()
     assert board.game.faults() == [f"{board.slug}, 2026-06-03: the archive differs from the entries"]
+
+
+def test_an_empty_ranking_that_redis_has_lost_is_no_difference(game):
+    game.board()
+    connection.client().flushall()
+    assert game.faults() == []
+
+
+def test_a_ranking_that_awaits_a_rebuild_is_named(board):
+    connection.client().hset(key(board, "z")[:-2], "dirty", 1)
+    assert board.game.faults() == [f"{board.slug}, 2026-06-03: Redis has every value, but not under a valid version"]

@@ -21,3 +21,18 @@ def test_a_change_that_does_not_fit_is_never_silently_missing(game):
         redis.config_set("maxmemory", 0)
     assert repair.follows_log(stream_of(board))
     assert (players(board), board.standing("a").me.score) == (["a"], "2")
+
+
+def test_the_last_page_outlives_a_change_of_settings(game):
+    board, redis = game.board(schedules=("all-time",)), connection.client()
+    board.post("a", 1)
+    rows = call(top.top, board.view()).rows
+    game.board()
+    board.change(title="Renamed")
+    redis.config_set("maxmemory", 1)
+    try:
+        board.post("a", 2)
+        page = call(top.top, board.view())
+    finally:
+        redis.config_set("maxmemory", 0)
+    assert (page.stale, page.rows) == (True, rows)
