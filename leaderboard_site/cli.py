@@ -11,6 +11,7 @@ from django.core.management import call_command, execute_from_command_line, get_
 from django.db import OperationalError, connection
 
 from leaderboard_site.running import lifeline
+from leaderboard_site.running.collector import calm_collector
 from leaderboard_site.servers.daemon import ServerError
 from leaderboard_site.servers.private import PrivateServers
 
@@ -37,6 +38,7 @@ def run(argv: list[str]) -> None:
         # Unwinding, and not dying on the spot, stops the servers that this command started.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     django.setup()
+    calm_collector()
     command = argv[1] if len(argv) > 1 else "help"
     if supervised or command in NEED_NO_SERVERS or command not in get_commands() or {"-h", "--help"} & set(argv):
         execute_from_command_line(argv)

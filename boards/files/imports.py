@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Final
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,18 +14,19 @@ from boards.files.report import Report, counted, listed, quoted
 from boards.files.target import IN_EFFECT, Target, already_imported, check_replaceable, replaced_import, with_segments
 from boards.ledger import boards, contests, games, jobs
 from boards.ledger.write import Actor, writing
-from boards.models import Job
+from boards.models import Job, sql
 from boards.models.imports import Import, ImportPart
 from boards.models.specs import BoardSpec
 from boards.rules.board import BoardFields, Rules, describe
 from boards.rules.errors import Conflict, Invalid
 
 HEAD_START = timedelta(seconds=2)
+ADD_PART: Final = "INSERT INTO boards_importpart (owner_id, kind, number, data) VALUES ($1, $2, $3, $4)"
 
 
 def store_parts(owner: Import, kind: ImportPart.Kind, parts: Iterable[bytes]) -> None:
     for number, data in enumerate(parts):
-        ImportPart.objects.create(owner=owner, kind=kind, number=number, data=data)
+        sql.rows(ADD_PART, owner.id, kind.value, number, data)
 
 
 @transaction.atomic

@@ -1,5 +1,7 @@
 """The steps of checking, importing and undoing. Each commits its own progress, so any process can take the next."""
 
+from typing import Final
+
 from django.db import transaction
 
 from boards.files import drafts, limits
@@ -9,12 +11,13 @@ from boards.ledger.imports import restore_chunk, void_chunk
 from boards.ledger.results import Post, Result
 from boards.ledger.submit import Intake
 from boards.ledger.write import Write, writing
-from boards.models import Job
+from boards.models import Job, sql
 from boards.models.imports import Import, ImportPart
 from boards.models.specs import BoardSpec
 from boards.rules.errors import Refusal
 
 REFUSALS = limits.PROBLEMS // 10
+PART: Final = "SELECT data FROM boards_importpart WHERE owner_id = $1 AND kind = $2 AND number = $3"
 
 
 @jobs.handler("import_check")
@@ -32,11 +35,12 @@ def expire(job: Job) -> bool:
 
 @jobs.handler("import")
 @transaction.atomic
+@sql.overlapping()
 def step(job: Job) -> bool:
     """A correction voids a chunk and writes one in the same transaction, so a small file changes over at once."""
     with writing(job.game_id) as write:
         board = write.game.boards.get(job.board_id or 0)
-        current = Import.objects.select_related("replaces").filter(id=job.data["import"], job_id=job.id).first()
+        current = Import.objects.filter(id=job.data["import"], job_id=job.id).first()
         if board is None or current is None or current.state not in (Import.State.RUNNING, Import.State.UNDOING):
             return True
         undoing, earlier = current.state == Import.State.UNDOING, current.replaces
@@ -66,8 +70,7 @@ def _own_chunk(write: Write, board: BoardSpec, current: Import, job: Job) -> boo
         job.data["own"] = void_chunk(write, current, job.data["own"], f"import {current.id} was undone")
         job.done = min(job.total, job.data["own"] - current.after_number)
         return bool(job.data["own"] < current.last_number)
-    part = current.parts.filter(kind=ImportPart.Kind.ROWS, number=job.data["part"])
-    for data in part.values_list("data", flat=True):
+    for (data,) in sql.rows(PART, current.id, ImportPart.Kind.ROWS.value, job.data["part"]):
         lines = unpack(data)
         for line, answer in zip(lines, Intake(write).take(_posts(board, current, lines)), strict=True):
             if not isinstance(answer, Refusal):

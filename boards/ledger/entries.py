@@ -50,6 +50,10 @@ class Target(Struct, frozen=True, eq=False):
     period: PeriodSpec
     ranking: RankingSpec
 
+    @property
+    def has_list(self) -> bool:
+        return self.period.has_entrants or self.ranking.selection.entrants_only
+
 
 class Slot(Struct, gc=False):
     """One player's place in one ranking, as stored and as it is now."""
@@ -102,20 +106,15 @@ class Entries:
             if (target.ranking.id, person.id) not in self._slots:
                 slot = self._slots[target.ranking.id, person.id] = Slot(target, person)
                 fresh.append(slot)
-        self._admit(fresh)
-        new = self._write.players.new
-        if old := [slot for slot in fresh if slot.person.id not in new]:
-            for n, member, last, results, segments in sql.rows(LOAD, *_arrays(old)):
-                slot = old[n - 1]
-                slot.stored = member, last, results, segments
-                values = order.decode_values(slot.target.board.rules.columns, member)
-                slot.tally = Tally(values, order.reached_of(member), int.from_bytes(last) if last else None, results)
+        self._fill(fresh)
 
     def slot(self, target: Target, person: Person) -> Slot:
         key = target.ranking.id, person.id
-        if key not in self._slots:
-            self.load([(target, person)])
-        return self._slots[key]
+        if (slot := self._slots.get(key)) is None:
+            slot = self._slots[key] = Slot(target, person)
+            if target.has_list or person.id not in self._write.players.new:
+                self._fill([slot])
+        return slot
 
     def after(self, slot: Slot, result: Stored) -> Tally | None:
         """What the tally would be with one more result, which is not a replacement."""
@@ -182,7 +181,7 @@ class Entries:
             if stored is None or row[0] != stored[0] or row[3] != stored[3]:
                 items.add_entry(self._write.items(stream), number, row[0], row[3])
         if updated or added:
-            sql.rows(INSERT + OR_UPDATE if updated else INSERT, sql.json(added + updated))
+            sql.send(INSERT + OR_UPDATE if updated else INSERT, sql.json(added + updated))
         if dropped:
             sql.rows(DELETE, *_arrays(dropped))
 
@@ -191,8 +190,18 @@ class Entries:
         found = history.of_players(board.id, [id for id in missing if id not in self._write.players.new])
         self._histories |= {(board.id, id): found[id] for id in missing}
 
+    def _fill(self, slots: list[Slot]) -> None:
+        self._admit(slots)
+        new = self._write.players.new
+        if old := [slot for slot in slots if slot.person.id not in new]:
+            for n, member, last, results, segments in sql.rows(LOAD, *_arrays(old)):
+                slot = old[n - 1]
+                slot.stored = member, last, results, segments
+                values = order.decode_values(slot.target.board.rules.columns, member)
+                slot.tally = Tally(values, order.reached_of(member), int.from_bytes(last) if last else None, results)
+
     def _admit(self, slots: list[Slot]) -> None:
-        if listed := [s for s in slots if s.target.period.has_entrants or s.target.ranking.selection.entrants_only]:
+        if listed := [slot for slot in slots if slot.target.has_list]:
             entrants = Entrant.objects.filter(
                 period_id__in={slot.target.period.id for slot in listed},
                 player_id__in={slot.person.id for slot in listed},

@@ -85,7 +85,7 @@ def of_matches(wanted: list[MatchKey]) -> dict[MatchKey, Stored]:
 
 def insert(rows: list[NewRow], now: datetime) -> None:
     if rows:
-        sql.rows(INSERT, sql.json(rows), now)
+        sql.send(INSERT, sql.json(rows), now)
 
 
 def find(board_id: int, public_id: str) -> Submission:

@@ -8,7 +8,7 @@ from boards.models import Submission
 from boards.models.imports import Import
 from boards.rules.selection import COUNTED, VOIDED
 
-CHUNK = 1_000
+CHUNK = 2_000
 
 
 def results_of(done: Import, after: int, last: int) -> QuerySet[Submission]:

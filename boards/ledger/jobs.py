@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, Final
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -20,6 +20,10 @@ log = logging.getLogger(__name__)
 type Step = Callable[[Job], bool]
 
 HANDLERS: dict[str, Step] = {}
+CHECKPOINT: Final = """
+    UPDATE boards_job SET (data, done, total, error, run_at, finished_at) = ($2::jsonb, $3, $4, $5, $6, $7)
+    WHERE id = $1
+"""
 
 
 def handler(kind: str) -> Callable[[Step], Step]:
@@ -40,7 +44,7 @@ def unfinished() -> QuerySet[Job]:
 
 
 def checkpoint(job: Job) -> None:
-    job.save(update_fields=["data", "done", "total", "error", "run_at", "finished_at"])
+    sql.rows(CHECKPOINT, job.id, sql.json(job.data), job.done, job.total, job.error, job.run_at, job.finished_at)
 
 
 def advance(job_id: int, seconds: float) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Final
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from boards.ledger.looks import LookChange, changed_look
 from boards.mirror import items
@@ -50,6 +50,19 @@ DROP_WORDS: Final = f"""
         LATERAL (SELECT ctid FROM boards_nameword WHERE (game_id, word, player_id) = ($1, x.word, x.id) OFFSET 0) AS w))
 """
 NO_LOOK = Look()
+
+
+class Row(Struct, omit_defaults=True, gc=False):
+    id: int
+    external_id: str
+    name: str = ""
+    country: str = ""
+    avatar: str = ""
+    attributes: dict[str, str] | None = None
+    banned: bool = False
+    name_locked: bool = False
+    token_epoch: int = 0
+    pins: dict[int, Look] | None = None
 
 
 class Roster:
@@ -137,7 +150,7 @@ class Roster:
                 items.add_id(directory, person.profile.id, person.id & NUMBER_MASK)
         self._write.growth[self._write.game.directory] += sum(before is None for before in self._before.values())
         statement = STORE if len(self.new) == len(self._before) else STORE + OR_UPDATE
-        sql.rows(statement, self._write.game.id, sql.json([_row(person) for person in self._before]))
+        sql.send(statement, self._write.game.id, sql.json([_row(person) for person in self._before]))
         self.index_names([(person.id, before, person.profile) for person, before in self._before.items()])
 
     def index_names(self, changes: Iterable[tuple[int, Profile | None, Profile | None]]) -> None:
@@ -145,14 +158,17 @@ class Roster:
         added: list[tuple[str, int]] = []
         dropped: list[tuple[str, int]] = []
         for id, before, after in changes:
-            old, new = _words(before), _words(after)
-            added += [(word, id) for word in new - old]
-            dropped += [(word, id) for word in old - new]
+            new = _words(after)
+            if before:
+                old = _words(before)
+                dropped += [(word, id) for word in old - new]
+                new -= old
+            added += [(word, id) for word in new]
         for statement, pairs in ((DROP_WORDS, dropped), (ADD_WORDS, added)):
             if pairs:
                 words, ids = zip(*pairs, strict=True)
                 # Words are only a-z and 0-9; the quotes keep "null" a word.
-                sql.rows(statement, self._write.game.id, '{"' + '","'.join(words) + '"}', sql.integers(list(ids)))
+                sql.send(statement, self._write.game.id, '{"' + '","'.join(words) + '"}', sql.integers(list(ids)))
 
     def _remember(self, rows: list[Any]) -> None:
         for person in map(people.person, rows):
@@ -193,15 +209,15 @@ def _moves(old: Profile, new: Profile) -> bool:
 def _words(profile: Profile | None) -> set[str]:
     if profile is None or not (profile.look.name or profile.pins):
         return set()
-    return search_words(" ".join([profile.look.name, *(look.name for look in profile.pins.values())]))
+    words = search_words(profile.look.name)
+    for look in profile.pins.values():
+        words |= search_words(look.name)
+    return words
 
 
-def _row(person: Person) -> dict[str, Any]:
-    profile = person.profile
-    row: dict[str, Any] = {"id": person.id, "external_id": profile.id}
-    if profile.look is not NO_LOOK:
-        row |= structs.asdict(profile.look)
-    if profile.banned or profile.token_epoch or profile.pins or person.name_locked:
-        row |= {"banned": profile.banned, "token_epoch": profile.token_epoch, "pins": profile.pins or None}
-        row["name_locked"] = person.name_locked
-    return row
+def _row(person: Person) -> Row:
+    profile, look = person.profile, person.profile.look
+    return Row(
+        person.id, profile.id, look.name, look.country, look.avatar, look.attributes or None,
+        profile.banned, person.name_locked, profile.token_epoch, profile.pins or None,
+    )  # fmt: skip

@@ -75,12 +75,14 @@ class BoardCount(msgspec.Struct):
 
     def next_number(self, at: datetime, now: datetime) -> int:
         self.submissions += 1
-        self.received_at = max(self.received_at or now, now)
+        if self.received_at is None or self.received_at < now:
+            self.received_at = now
         self.reach(at)
         return self.submissions
 
     def reach(self, at: datetime) -> None:
-        self.latest_at = max(self.latest_at or at, at)
+        if self.latest_at is None or self.latest_at < at:
+            self.latest_at = at
 
 
 class Write:
@@ -195,3 +197,5 @@ def writing(game_id: int) -> Iterator[Write]:
         write = Write(game_id)
         yield write
         write.store()
+    # Each refers back to the write, so without this a batch's objects would wait for the garbage collector.
+    del write.players, write.entries

@@ -7,7 +7,8 @@ STATEMENTS = [
     # Room on each page lets an update stay there, and so leave the index alone.
     "ALTER TABLE boards_entry SET (fillfactor = 85)",
     *(f"ALTER TABLE boards_{table} SET (fillfactor = 20)" for table in ("stream", "gamecounter", "boardcounter")),
-    # The log is short-lived and hardly compresses.
+    # These are short-lived, so compressing them is not worth its time.
+    "ALTER TABLE boards_importpart ALTER data SET STORAGE EXTERNAL",
     "ALTER TABLE boards_streamchange ALTER items SET STORAGE EXTERNAL",
 ]
 

@@ -13,7 +13,9 @@ import msgspec
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 from boards.models import silence
+from boards.models.prepared import overlapping as overlapping
 from boards.models.prepared import rows as rows
+from boards.models.prepared import send as send
 from boards.rules.errors import Unavailable
 
 log = logging.getLogger(__name__)

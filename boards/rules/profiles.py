@@ -13,8 +13,11 @@ class Look(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     def segments(self, names: Sequence[str]) -> str:
         """The segments of a board that the player is in, one to a line."""
-        values = ((name, self.country if name == "country" else self.attributes.get(name)) for name in names)
-        return "\n".join([f"{name}:{value}" for name, value in values if value])
+        lines = ""
+        for name in names:
+            if value := self.country if name == "country" else self.attributes.get(name):
+                lines += f"\n{name}:{value}"
+        return lines[1:]
 
 
 class Profile(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -12,7 +12,8 @@ ATTRIBUTE = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s.\d]{2,}")
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 WORD = re.compile(r"[a-z0-9]+")
-WORD_LENGTH = 32
+# The first 32 letters of each word.
+SEARCH_WORD = re.compile(r"([a-z0-9]{1,32})[a-z0-9]*")
 
 
 def slug(field: str, value: str) -> str:
@@ -51,4 +52,4 @@ def player_id(value: str, field: str = "player") -> str:
 
 def search_words(name: str) -> set[str]:
     """The words of a name without case or accents: 'MICHAŁ Nowak' gives michal and nowak."""
-    return {word[:WORD_LENGTH] for word in WORD.findall(anyascii(name).lower())}
+    return set(SEARCH_WORD.findall(anyascii(name).lower()))

@@ -1,6 +1,5 @@
 """One web worker: uvicorn on a socket that it inherits from `up`."""
 
-import gc
 import socket
 import sys
 
@@ -9,14 +8,13 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from leaderboard_site.running import lifeline
+from leaderboard_site.running.collector import calm_collector
 from leaderboard_site.running.http import BoundedProtocol, BoundedSocket
 from leaderboard_site.running.listening import BACKLOG
 from leaderboard_site.running.proxies import behind_proxies
 
 SOCKET_MESSAGE_BYTES = 16 * 1024
 DRAIN_SECONDS = 10
-# More than the requests of one batch hold, so that the collector seldom walks objects that are about to go.
-YOUNG_OBJECTS = 20_000
 # Longer than a proxy keeps an idle connection (60 s in nginx and most load balancers), so the proxy closes first.
 KEEP_ALIVE_SECONDS = 75
 
@@ -44,8 +42,7 @@ def configuration() -> uvicorn.Config:
 def serve(listener: socket.socket) -> None:
     config = configuration()
     config.load()
-    gc.freeze()  # The collector need not walk the imported code again and again.
-    gc.set_threshold(YOUNG_OBJECTS)
+    calm_collector()
     uvicorn.Server(config).run([listener])
 
 

@@ -24,23 +24,25 @@ local function place(value, step)
   end
 end
 
-local ranked = ARGV[4] == 1
+local ranked, growth = ARGV[4] == 1, {}
 for i = 5, #ARGV, 3 do
   local bucket, field, value = ARGV[i], ARGV[i + 1], ARGV[i + 2]
-  local old = lookup(bucket, field)
-  if value ~= '' then
-    call('HSET', prefix .. bucket, field, value)
-    if not old then call('HINCRBY', prefix .. 'buckets', bucket, '1') end
-  elseif old then
-    call('HDEL', prefix .. bucket, field)
-    call('HINCRBY', prefix .. 'buckets', bucket, '-1')
+  local key = prefix .. bucket
+  local old = ranked and call('HGET', key, field)
+  if value == '' then
+    growth[bucket] = (growth[bucket] or 0) - call('HDEL', key, field)
+  elseif call('HSET', key, field, value) == 1 then
+    growth[bucket] = (growth[bucket] or 0) + 1
   end
-  if ranked then
-    if old then place(old, -1) end
-    if value ~= '' then place(value, 1) end
-  end
+  if old then place(old, -1) end
+  if ranked and value ~= '' then place(value, 1) end
 end
 
+-- A field that seemed absent may have been lost with its bucket, whose size then shows it.
+for bucket, step in pairs(growth) do
+  local expected = call('HINCRBY', prefix .. 'buckets', bucket, string.format('%d', step))
+  if call('HLEN', prefix .. bucket) ~= expected then damaged() end
+end
 for set, count in pairs(sizes) do
   if count > 0 then call('HSET', state, set, count) else call('HDEL', state, set) end
 end
