@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import accumulate
 from typing import Any, Final, NamedTuple
 
 import msgspec
@@ -52,7 +53,8 @@ STORE: Final = """
         WHERE id = ANY($7::int8[])
     )
     INSERT INTO boards_streamchange (stream_id, counter, base_tag, tag, items)
-    SELECT s.id, s.counter + 1, s.tag, $6, x.items FROM unnest($7::int8[], $9::bytea[]) AS x(id, items),
+    SELECT s.id, s.counter + 1, s.tag, $6, substring($9::bytea FROM x.start FOR x.length)
+    FROM unnest($7::int8[], $10::int[], $11::int[]) AS x(id, start, length),
         LATERAL (SELECT * FROM boards_stream WHERE id = x.id OFFSET 0) AS s
     RETURNING stream_id, counter, base_tag
 """
@@ -165,6 +167,8 @@ class Write:
         changes = []
         if self._items or self._events or self._counts:
             streams, tag = {stream.id: stream for stream in self._items}, random_tag()
+            packed = [items.pack(some) for some in self._items.values()]
+            lengths = list(map(len, packed))
             logged = sql.rows(
                 STORE,
                 self.game.id,
@@ -175,7 +179,10 @@ class Write:
                 tag,
                 sql.integers(list(streams)),
                 sql.integers([self.growth[stream] for stream in self._items]),
-                [items.pack(some) for some in self._items.values()],
+                # Not an array, of which psycopg would keep a copy until the next garbage collection.
+                b"".join(packed),
+                sql.integers(list(accumulate(lengths, initial=1))[:-1]),
+                sql.integers(lengths),
             )
             changes = [
                 Change(streams[id], counter, base, tag, self._items[streams[id]]) for id, counter, base in logged

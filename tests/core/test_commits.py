@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import sys
 
 import pytest
 
@@ -59,3 +61,20 @@ def test_a_result_that_breaks_the_transaction_fails_alone(game, board, monkeypat
 def test_a_match_replaced_twice_in_the_commit_that_made_it_counts_once(game, board):
     together(game, [board.result("ann", score, match="one", replace=True) for score in (1, 10, 100)])
     assert (board.scores(), game.faults()) == ({"ann": 100}, [])
+
+
+def test_a_commit_leaves_nothing_big_to_the_garbage_collector(board):
+    """It runs too seldom for that: an import's memory would grow with its file."""
+    board.post("first", 1)
+    gc.collect()
+    gc.disable()
+    try:
+        board.post_all([board.result(f"p{n}", n, name=f"Player {n}") for n in range(1_000)])
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        gc.collect()
+        left = sum(map(sys.getsizeof, [*gc.garbage, *gc.get_referents(*gc.garbage)]))
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+        gc.enable()
+    assert left < 20_000
