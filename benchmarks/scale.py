@@ -5,15 +5,20 @@ import random
 import statistics
 import time
 from contextlib import contextmanager
+from heapq import nlargest
+from itertools import batched
+from operator import itemgetter
 
 import redis
 
 from benchmarks import clients, loading, wrk
 from benchmarks.operations import SUM_BOARD, Operations, redis_bytes
+from boards.mirror import scripts
 from tests.harness.site import wait_for
 
 # Names make the load three times as slow, and matter only to search.
 MOST_NAMED = 10_000_000
+SCRIPTS = {one.sha: f"{name.lower()}.lua" for name, one in vars(scripts).items() if isinstance(one, scripts.Script)}
 
 
 def load(site, players):
@@ -52,6 +57,9 @@ def ranks_during_writes(site, board, seconds):
     with clients.in_background(writes, ranks):
         time.sleep(seconds)
     print(f"{'2,000 writes a second':<34}{writes}\n{'beside them, 2,000 ranks a second':<34}{ranks}", flush=True)
+    # A player's first write may have to wait for the disk, so the start of the run differs from the rest.
+    tails = (clients.percentile(some, 0.99) for some in batched(writes.latencies, 20_000, strict=False))
+    print(f"{'p99 of each 20,000 writes, ms':<34}{', '.join(f'{1000 * tail:.0f}' for tail in tails)}", flush=True)
 
 
 @contextmanager
@@ -62,8 +70,10 @@ def watching_redis(site, name):
         client.slowlog_reset()
         started = time.monotonic()
         yield
-        longest = max((entry["duration"] for entry in client.slowlog_get(100_000)), default=5_000)
-        print(f"{name:<34}{time.monotonic() - started:.0f} s; no command over {longest / 1000:.0f} ms", flush=True)
+        print(f"{name:<34}{time.monotonic() - started:.0f} s; the longest commands of 5 ms or more:")
+        for entry in nlargest(5, client.slowlog_get(100_000), key=itemgetter("duration")):
+            verb, _, rest = entry["command"].decode(errors="replace").partition(" ")
+            print(f"{entry['duration'] / 1000:>38.0f} ms  {SCRIPTS.get(rest[:40], verb)}", flush=True)
 
 
 def measure(game, players, seconds=60):
