@@ -37,6 +37,12 @@ def running_site(directory=None, **options):
         yield site
 
 
+def run_sql(url, query, params):
+    with psycopg.connect(url, autocommit=True) as database:
+        cursor = database.execute(query, params or None)
+        return cursor.fetchall() if cursor.description else []
+
+
 class Game:
     def __init__(self, site, slug):
         self.site, self.key = site, site.create_key(slug)
@@ -45,9 +51,7 @@ class Game:
         [(self.id,)] = self.sql("SELECT id FROM boards_game WHERE slug = %s", slug)
 
     def sql(self, query, *params):
-        with psycopg.connect(self.site.database_url, autocommit=True) as database:
-            cursor = database.execute(query, params or None)
-            return cursor.fetchall() if cursor.description else []
+        return run_sql(self.site.database_url, query, params)
 
     def get(self, path, **query):
         return self.client.get(f"/api/v1{path}", params=query).raise_for_status().json()

@@ -26,9 +26,7 @@ class Nakama:
         self.sessions = {}
 
     def sql(self, query, *params):
-        with psycopg.connect(self.database_url, autocommit=True) as database:
-            cursor = database.execute(query, params or None)
-            return cursor.fetchall() if cursor.description else []
+        return loading.run_sql(self.database_url, query, params)
 
     def load(self, players, chosen):
         """The same scores as ours. The chosen players get accounts, since a write needs the player's session."""
