@@ -44,6 +44,8 @@ def without_redis(stage, outage):
 @contextmanager
 def without_postgres(stage, outage):
     game, result = stage.game, stage.game.invent("sum", stage.rng)
+    # A key that an earlier fault deleted may not have been missed yet, and only Postgres can replace it.
+    stage.verify()
     with outage:
         assert is_refusal(timed_request(stage, "write without Postgres", lambda: game.post(result)))
         page = read(stage, "read without Postgres", "top").raise_for_status().json()
