@@ -68,6 +68,7 @@ def watching_redis(site, name):
     with redis.from_url(site.redis_url) as client:
         client.config_set("slowlog-log-slower-than", 5_000, "slowlog-max-len", 100_000)
         client.slowlog_reset()
+        client.slowlog_reset()  # Freeing a long log is slow enough to be logged itself.
         started = time.monotonic()
         yield
         print(f"{name:<34}{time.monotonic() - started:.0f} s; the longest commands of 5 ms or more:")
