@@ -35,7 +35,6 @@ def expire(job: Job) -> bool:
 
 @jobs.handler("import")
 @transaction.atomic
-@sql.overlapping()
 def step(job: Job) -> bool:
     """A correction voids a chunk and writes one in the same transaction, so a small file changes over at once."""
     with writing(job.game_id) as write:

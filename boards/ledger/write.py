@@ -200,7 +200,7 @@ def writing(game_id: int) -> Iterator[Write]:
     Changes are held in memory until the block ends. To make several ledger calls one transaction, wrap them in
     `transaction.atomic`, not in this.
     """
-    with transaction.atomic():
+    with transaction.atomic(), sql.overlapping():
         write = Write(game_id)
         yield write
         write.store()

@@ -14,6 +14,9 @@ from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq import ConnStatus, ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 
+# Bytes of parameters. For less, waiting in a second call costs more than the overlap saves.
+WORTH_OVERLAPPING = 32_000
+
 
 class Statements:
     """Those of one connection."""
@@ -34,7 +37,7 @@ class Statements:
             name = b"leaderboard_%d" % len(self._names)
             self._checked(libpq.prepare(name, query.encode(), values.types))
             self._names[query, values.types] = name
-        if self.overlapping and not awaited:
+        if self.overlapping and not awaited and sum(map(len, filter(None, dumped))) >= WORTH_OVERLAPPING:
             libpq.send_query_prepared(name, dumped, values.formats)
             self._under_way = True
             self.connection.wait(generators.send(libpq))
@@ -75,7 +78,7 @@ def send(query: LiteralString, *params: object) -> None:
 
 @contextmanager
 def overlapping() -> Iterator[None]:
-    """Inside, `send` returns while Postgres is at work. The next query, or the end of the block, raises its error.
+    """Inside, a big `send` returns while Postgres is at work. The next query or the block's end raises its error.
 
     Use it within a transaction, whose commit must not meet a statement under way.
     """

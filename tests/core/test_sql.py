@@ -1,9 +1,14 @@
 import pytest
 from django.db import DataError, transaction
 
-from boards.models import Game, sql
+from boards.models import Game, prepared, sql
 
 RENAME = "UPDATE boards_game SET title = $2 FROM pg_sleep(0.05) WHERE id = $1"
+
+
+@pytest.fixture(autouse=True)
+def every_send_overlaps(monkeypatch):
+    monkeypatch.setattr(prepared, "WORTH_OVERLAPPING", 0)
 
 
 def title(game):
