@@ -30,10 +30,17 @@ def test_a_rebuild_leaves_no_old_keys(cluster, game, under_load):
         keys = (key.split(":") for node in cluster.primaries for key in node.client.keys("lb:*:{*}:*:*:*:z"))
         return {tuple(parts[3:6]) for parts in keys}
 
+    def live():
+        named = {(*head.split(":")[3:], node.client.get(head)) for node in cluster.primaries for head in heads(node)}
+        return named & generations()
+
     with under_load():
-        before = generations()
+        before = live()
+        # An earlier failover may have left some, which wait for the worker's next search.
+        orphans = generations() - before
         game.sites[0].manage("rebuild")
-        assert len(generations()) == len(before) and not generations() & before
+        assert generations() - orphans == live()
+        assert len(live()) == len(before) > 0 and not live() & before
 
 
 def test_moving_slots_under_load_loses_nothing(cluster, under_load):
