@@ -6,13 +6,13 @@ import os
 import shutil
 import ssl
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import httpx
 import pytest
 from websockets.asyncio.client import connect
 
+from boards import background
 from tests.harness.site import ROOT, RunningSite, free_port, wait_for
 
 
@@ -61,14 +61,12 @@ def test_a_posted_score_reaches_a_socket(proxied):
     # Not the threaded client, which uses one TLS socket from two threads and now and then sends no handshake.
     async def watch():
         address = f"wss://127.0.0.1:{proxied.port}/ws/boards/proxied/"
-        async with asyncio.timeout(30), connect(address, ssl=proxied.trust, proxy=None) as viewer:
-            assert json.loads(await viewer.recv())["type"] == "snapshot"
+        async with connect(address, ssl=proxied.trust, proxy=None) as viewer:
+            assert json.loads(await asyncio.wait_for(viewer.recv(), 10))["type"] == "snapshot"
             proxied.client.post("/api/v1/boards/proxied/scores", json={"player": "ada", "score": 1}).raise_for_status()
-            assert json.loads(await viewer.recv())["rows"][0]["player"] == "ada"
+            assert json.loads(await asyncio.wait_for(viewer.recv(), 10))["rows"][0]["player"] == "ada"
 
-    # In a thread, since Playwright may be running an event loop in this one.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, watch()).result()
+    background.wait(watch())
 
 
 def test_the_site_knows_that_the_visitor_used_https(proxied):
